@@ -1,0 +1,3 @@
+module shiwake
+
+go 1.27
