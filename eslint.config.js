@@ -1,0 +1,15 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const shipped = ["wasm/js/**", "frontend/js/**"];
+
+export default [
+  { ignores: ["bin/", "build/", "dist/", "trainer/site/built/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: { ...globals.browser, ...globals.worker, ...globals.serviceworker } },
+    rules: { eqeqeq: "error", "no-eval": "error", "no-implied-eval": "error", "no-new-func": "error", "no-var": "error", "prefer-const": "error" },
+  },
+  // Tests and benchmarks run in Node, and hand functions to a browser.
+  { ignores: shipped, languageOptions: { globals: globals.node } },
+];
