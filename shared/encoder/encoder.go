@@ -1,0 +1,90 @@
+// Package encoder runs a quantized BERT or ModernBERT in pure Go.
+//
+// Windows go through the network side by side, without padding. A window's result is the same,
+// bit for bit, whatever shares its batch, however many threads run, and on every processor.
+package encoder
+
+import (
+	"fmt"
+
+	"shiwake/shared/kernel"
+	"shiwake/shared/modelfile"
+)
+
+// Encoder is safe for concurrent use.
+type Encoder struct {
+	modelfile.Config
+	set *kernel.Set
+
+	tokens        modelfile.Matrix // (vocabulary, width)
+	positions     []float32        // (window, width); BERT only
+	embeddingNorm *kernel.Norm
+	layers        []layer
+	finalNorm     *kernel.Norm // ModernBERT only
+	rotations     []rotation   // ModernBERT only
+
+	pool pool
+}
+
+type layer struct {
+	qkv, attentionOut, up, down    *kernel.Weights
+	attentionNorm, feedForwardNorm *kernel.Norm
+	reach                          int
+	rotation                       int // index into Encoder.rotations
+}
+
+// New checks w and takes over its memory: the dense layers are reordered in place.
+func New(w *modelfile.Encoder) (*Encoder, error) { return newOn(kernel.Best(), w) }
+
+func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
+	if err := check(w); err != nil {
+		return nil, fmt.Errorf("encoder: %w", err)
+	}
+	norm := func(n modelfile.Norm) *kernel.Norm {
+		if len(n.Gain) == 0 {
+			return nil
+		}
+		return kernel.NewNorm(n, w.NormEpsilon)
+	}
+	e := &Encoder{
+		Config: w.Config, set: set, tokens: w.Tokens, positions: w.Positions,
+		embeddingNorm: norm(w.EmbeddingNorm), finalNorm: norm(w.FinalNorm),
+	}
+	for i, l := range w.Layers {
+		var packed [4]*kernel.Weights
+		for j, dense := range [...]modelfile.Dense{l.QKV, l.AttentionOut, l.Up, l.Down} {
+			var err error
+			if packed[j], err = set.Pack(dense); err != nil {
+				return nil, fmt.Errorf("encoder: layer %d: %w", i, err)
+			}
+		}
+		e.layers = append(e.layers, layer{
+			qkv: packed[0], attentionOut: packed[1], up: packed[2], down: packed[3],
+			attentionNorm: norm(l.AttentionNorm), feedForwardNorm: norm(l.FeedForwardNorm),
+		})
+		if w.Family == modelfile.ModernBERT {
+			e.layers[i].reach = w.Attention[i].Reach
+			e.layers[i].rotation = e.rotationFor(w.Attention[i].RopeTheta)
+		}
+	}
+	e.pool.init()
+	return e, nil
+}
+
+// MeanPool sets out, (len(windows), width), to the mean of each window's last hidden states.
+// It panics on an empty window, one longer than Window, or an id outside the vocabulary.
+func (e *Encoder) MeanPool(windows [][]int32, out []float32) {
+	tokens := 0
+	for _, window := range windows {
+		if len(window) == 0 || len(window) > e.Window {
+			panic(fmt.Sprintf("encoder: a window of %d tokens, not 1 to %d", len(window), e.Window))
+		}
+		for _, id := range window {
+			if id < 0 || int(id) >= e.tokens.Rows {
+				panic(fmt.Sprintf("encoder: token %d in a vocabulary of %d", id, e.tokens.Rows))
+			}
+		}
+		tokens += len(window)
+	}
+	e.schedule(windows, out[:len(windows)*e.Width], tokens)
+}

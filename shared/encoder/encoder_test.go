@@ -1,0 +1,172 @@
+package encoder
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"shiwake/shared/kernel"
+	"shiwake/shared/modelfile"
+)
+
+func bertShape(width, heads, intermediate, layers, window int) modelfile.Config {
+	return modelfile.Config{
+		Family: modelfile.BERT, Width: width, Heads: heads, Intermediate: intermediate,
+		Window: window, NormEpsilon: 1e-12, Attention: make([]modelfile.Attention, layers),
+	}
+}
+
+// modernShape makes every third layer global, as ModernBERT does.
+func modernShape(width, heads, intermediate, layers, window, reach int) modelfile.Config {
+	c := bertShape(width, heads, intermediate, layers, window)
+	c.Family, c.NormEpsilon = modelfile.ModernBERT, 1e-5
+	for i := range c.Attention {
+		c.Attention[i] = modelfile.Attention{Reach: reach, RopeTheta: 100}
+		if i%3 == 0 {
+			c.Attention[i] = modelfile.Attention{RopeTheta: 160000}
+		}
+	}
+	return c
+}
+
+var shapes = []modelfile.Config{
+	bertShape(32, 4, 37, 2, 40),
+	bertShape(21, 3, 48, 2, 300),
+	modernShape(32, 4, 48, 3, 40, 4),
+	modernShape(66, 3, 37, 2, 70, 9),
+}
+
+func eachShape(t *testing.T, test func(t *testing.T, c modelfile.Config)) {
+	for _, c := range shapes {
+		t.Run(fmt.Sprintf("%s-%d", c.Family, c.Width), func(t *testing.T) { test(t, c) })
+	}
+}
+
+func mustLoad(t testing.TB, set *kernel.Set, c modelfile.Config) *Encoder {
+	e, err := newOn(set, randomWeights(c))
+	require.NoError(t, err)
+	return e
+}
+
+func randomWindows(lengths ...int) [][]int32 {
+	r := rand.New(rand.NewPCG(3, 4))
+	windows := make([][]int32, len(lengths))
+	for i, n := range lengths {
+		for range n {
+			windows[i] = append(windows[i], r.Int32N(vocabulary))
+		}
+	}
+	return windows
+}
+
+func mixedWindows(count, longest int) [][]int32 {
+	lengths := []int{1, longest}
+	for i := range count - 2 {
+		lengths = append(lengths, 1+i*7%40)
+	}
+	return randomWindows(lengths...)
+}
+
+func meanPool(e *Encoder, windows [][]int32) []float32 {
+	out := make([]float32, len(windows)*e.Width)
+	e.MeanPool(windows, out)
+	return out
+}
+
+func withThreads(t *testing.T, n int) {
+	before := runtime.GOMAXPROCS(n)
+	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
+}
+
+func TestMatchesFloat64Reference(t *testing.T) {
+	eachShape(t, func(t *testing.T, c modelfile.Config) {
+		e, weights := mustLoad(t, kernel.Best(), c), randomWeights(c)
+		for _, window := range mixedWindows(6, c.Window) {
+			got := meanPool(e, [][]int32{window})
+			var errors, size float64
+			for i, want := range reference(weights, window) {
+				errors += math.Pow(float64(got[i])-want, 2)
+				size += want * want
+			}
+			assert.Less(t, math.Sqrt(errors/size), 0.05, "%d tokens", len(window))
+		}
+	})
+}
+
+func TestResultIgnoresBatchThreadsAndKernels(t *testing.T) {
+	eachShape(t, func(t *testing.T, c modelfile.Config) {
+		windows := mixedWindows(30, c.Window)
+		oracle := mustLoad(t, kernel.Plain, c)
+		var alone []float32
+		for i := range windows {
+			alone = append(alone, meanPool(oracle, windows[i:i+1])...)
+		}
+		for _, set := range kernel.Available() {
+			for _, threads := range []int{1, 3} {
+				withThreads(t, threads)
+				assert.Equal(t, alone, meanPool(mustLoad(t, set, c), windows), "%s on %d threads", set.Name, threads)
+			}
+		}
+	})
+}
+
+func TestConcurrentCallsShareBoundedScratch(t *testing.T) {
+	withThreads(t, 2)
+	e := mustLoad(t, kernel.Best(), shapes[0])
+	windows := mixedWindows(300, e.Window)
+	want := meanPool(e, windows)
+	var callers sync.WaitGroup
+	for n := 0; n < len(windows); n += 37 {
+		callers.Go(func() { assert.Equal(t, want[:n*e.Width], meanPool(e, windows[:n])) })
+	}
+	callers.Wait()
+	assert.LessOrEqual(t, len(e.pool.passes), 2)
+}
+
+func TestWarmCallsAllocateNothing(t *testing.T) {
+	eachShape(t, func(t *testing.T, c modelfile.Config) {
+		e, windows := mustLoad(t, kernel.Best(), c), mixedWindows(5, 40)
+		out := meanPool(e, windows)
+		assert.Zero(t, testing.AllocsPerRun(5, func() { e.MeanPool(windows, out) }))
+	})
+}
+
+func TestRefusesInconsistentWeights(t *testing.T) {
+	type weights = modelfile.Encoder
+	for message, damage := range map[string]func(*weights){
+		"unknown family":     func(w *weights) { w.Family = "gpt" },
+		"into 5 heads":       func(w *weights) { w.Heads = 5 },
+		"odd width":          func(w *weights) { w.Heads = 32 },
+		"window of 0":        func(w *weights) { w.Window = 0 },
+		"epsilon":            func(w *weights) { w.NormEpsilon = 0 },
+		"no layers":          func(w *weights) { w.Layers = nil },
+		"1 of 3 layers":      func(w *weights) { w.Attention = w.Attention[:1] },
+		"token embeddings":   func(w *weights) { w.Tokens.Rows++ },
+		"position":           func(w *weights) { w.Family = modelfile.BERT },
+		"last normalisation": func(w *weights) { w.FinalNorm.Gain = nil },
+		"1 has a matrix":     func(w *weights) { w.Layers[1].Down.Values = w.Layers[1].Down.Values[1:] },
+		"1 has a norm":       func(w *weights) { w.Layers[1].AttentionNorm.Gain = nil },
+		"impossible":         func(w *weights) { w.Attention = make([]modelfile.Attention, 3) },
+		"outside ±63":        func(w *weights) { w.Layers[2].Up.Values[7] = -64 },
+	} {
+		w := randomWeights(shapes[2])
+		damage(w)
+		_, err := New(w)
+		assert.ErrorContains(t, err, message)
+	}
+}
+
+func TestPanicsOnImpossibleWindowsAndStaysUsable(t *testing.T) {
+	e := mustLoad(t, kernel.Best(), shapes[0])
+	want := meanPool(e, randomWindows(5))
+	for _, window := range [][]int32{{}, {-1}, {vocabulary}, make([]int32, e.Window+1)} {
+		assert.Panics(t, func() { meanPool(e, [][]int32{window}) })
+	}
+	assert.Equal(t, want, meanPool(e, randomWindows(5)))
+}

@@ -1,0 +1,99 @@
+package encoder
+
+import (
+	"shiwake/shared/kernel"
+	"shiwake/shared/modelfile"
+)
+
+// pass is the scratch memory for one batch, whose windows lie end to end.
+type pass struct {
+	kernel.Ops
+	x      *kernel.Tensor   // (tokens, width): the residual stream
+	branch *kernel.Tensor   // (tokens, width): on its way into or out of a block
+	qkv    *kernel.Tensor   // (tokens, 3·width)
+	up     *kernel.Tensor   // (tokens, intermediate), twice as wide in ModernBERT
+	gated  *kernel.Tensor   // (tokens, intermediate); ModernBERT only
+	angles []*kernel.Tensor // (tokens, headWidth) for each rotation
+	sight  []kernel.Span    // (tokens)
+	row    []float32        // (width)
+}
+
+func (e *Encoder) newPass() *pass {
+	p := &pass{
+		Ops:    e.set.NewOps(),
+		x:      e.set.NewTensor(e.Width),
+		branch: e.set.NewTensor(e.Width),
+		qkv:    e.set.NewTensor(3 * e.Width),
+		up:     e.set.NewTensor(upWidth(e.Config)),
+		gated:  e.set.NewTensor(e.Intermediate),
+		row:    make([]float32, e.Width),
+	}
+	for range e.rotations {
+		p.angles = append(p.angles, e.set.NewTensor(e.Width/e.Heads))
+	}
+	return p
+}
+
+// run takes one batch from ids to mean-pooled vectors.
+func (p *pass) run(e *Encoder, windows [][]int32, out []float32) {
+	if e.Family == modelfile.ModernBERT {
+		e.modernBERT(p, windows)
+	} else {
+		e.bert(p, windows)
+	}
+	token := 0
+	for i, window := range windows {
+		mean := out[i*e.Width:][:e.Width]
+		clear(mean)
+		for range window {
+			p.x.AddTo(mean, token)
+			token++
+		}
+		for j := range mean {
+			mean[j] /= float32(len(window))
+		}
+	}
+}
+
+// embed sets p.x to the tokens' embeddings, plus their positions' if there are any.
+func (p *pass) embed(e *Encoder, windows [][]int32, positions []float32) {
+	p.x.Resize(countTokens(windows))
+	row, token := p.row, 0
+	for _, window := range windows {
+		for position, id := range window {
+			if positions == nil {
+				clear(row)
+			} else {
+				copy(row, positions[position*len(row):])
+			}
+			scale := e.tokens.Scales[id]
+			for i, v := range e.tokens.Values[int(id)*len(row):][:len(row)] {
+				row[i] += float32(float32(v) * scale)
+			}
+			p.x.Set(token, row)
+			token++
+		}
+	}
+}
+
+// look lets each token see its own window, as far as reach unless that is 0.
+func (p *pass) look(windows [][]int32, reach int) []kernel.Span {
+	if reach == 0 || reach > kernel.MaxSpan {
+		reach = kernel.MaxSpan
+	}
+	p.sight = p.sight[:0]
+	for _, window := range windows {
+		start, end := len(p.sight), len(p.sight)+len(window)
+		for token := start; token < end; token++ {
+			p.sight = append(p.sight, kernel.Span{From: max(start, token-reach), To: min(end, token+reach+1)})
+		}
+	}
+	return p.sight
+}
+
+func countTokens(windows [][]int32) (tokens int) {
+	for _, window := range windows {
+		tokens += len(window)
+	}
+	return tokens
+}

@@ -1,0 +1,67 @@
+package kernel
+
+import (
+	"unsafe"
+
+	"shiwake/shared/kernel/internal/spec"
+)
+
+// Tensor is a (tokens, features) matrix of activations. It is stored in panels, each of which
+// holds one vector of consecutive tokens per feature.
+type Tensor struct {
+	data     []float32 // (panels, depth, lanes)
+	tokens   int
+	features int
+	depth    int // features, then zeros up to a whole chunk
+	lanes    int
+}
+
+// NewTensor returns a tensor with no tokens yet.
+func (s *Set) NewTensor(features int) *Tensor {
+	return &Tensor{features: features, depth: roundUp(features, spec.Chunk), lanes: s.lanes}
+}
+
+// Resize sets the number of tokens, whose values are then undefined.
+func (t *Tensor) Resize(tokens int) {
+	t.tokens = tokens
+	t.data = sized(t.data, t.panels()*t.depth*t.lanes)
+}
+
+// Set copies in one token's features.
+func (t *Tensor) Set(token int, values []float32) {
+	column := t.column(token)
+	for i, v := range values[:t.features] {
+		column[i*t.lanes] = v
+	}
+}
+
+// AddTo adds one token's features to sum.
+func (t *Tensor) AddTo(sum []float32, token int) {
+	column := t.column(token)
+	for i := range sum[:t.features] {
+		sum[i] += column[i*t.lanes]
+	}
+}
+
+func (t *Tensor) panels() int { return divideUp(t.tokens, t.lanes) }
+
+// column starts at the token's first feature; the others follow a vector apart.
+func (t *Tensor) column(token int) []float32 {
+	return t.data[token/t.lanes*t.depth*t.lanes+token%t.lanes:]
+}
+
+// row is a token's features where there is one lane.
+func (t *Tensor) row(token int) []float32 { return t.column(token)[:t.features] }
+
+// sized returns a buffer of n elements, reusing s where it can. New buffers start on a cache
+// line and at least double, so that all the outgrown ones are smaller together than the last.
+func sized[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
+	const line = 64
+	room := max(n, 2*cap(s))
+	s = make([]T, room+line)
+	skip := int(-uintptr(unsafe.Pointer(&s[0])) % line / unsafe.Sizeof(s[0]))
+	return s[skip : skip+n : skip+room]
+}
