@@ -1,0 +1,63 @@
+// Package cli is the trainer's command line, with one file for each verb.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"shiwake/shared/classifier"
+	"shiwake/shared/table"
+)
+
+type verbs struct {
+	Train trainCmd `cmd:"" help:"Train a model on labelled rows."`
+	Eval  evalCmd  `cmd:"" help:"Measure a model on labelled rows."`
+}
+
+// streams are a verb's surroundings: results go to Out, progress and logs to Err.
+type streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Run carries out one command line.
+func Run(ctx context.Context, args []string, in io.Reader, out, log io.Writer) error {
+	parser, err := kong.New(&verbs{}, kong.Name("trainer"), kong.Writers(out, log),
+		kong.Description("Shiwake trains a multi-label text classifier from a few hundred rows, and runs it."),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(streams{in, out, log}))
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see --help)", err)
+	}
+	if err = command.Run(); errors.Is(err, context.Canceled) {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+type modelFlag struct {
+	Model string `required:"" placeholder:"MODEL" help:"A model file that trainer train wrote."`
+}
+
+func (f modelFlag) load() (*classifier.Classifier, error) { return classifier.Open(f.Model) }
+
+func (f modelFlag) bytes() ([]byte, error) { return os.ReadFile(f.Model) }
+
+type columnFlags struct {
+	TextColumn   string `group:"Columns" placeholder:"NAME" help:"The column that holds the text."`
+	LabelsColumn string `group:"Columns" placeholder:"NAME,..." help:"The column that lists the labels, or the columns that tick them."`
+	DocColumn    string `group:"Columns" placeholder:"NAME" help:"The column that says which report a sentence belongs to."`
+	Sheet        string `group:"Columns" placeholder:"NAME" help:"The sheet of a workbook."`
+}
+
+func (f columnFlags) columns() table.Columns {
+	return table.Columns{Text: f.TextColumn, Labels: f.LabelsColumn, Doc: f.DocColumn, Sheet: f.Sheet}
+}

@@ -1,0 +1,77 @@
+package dataset
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"shiwake/shared/normalise"
+	"shiwake/shared/table"
+)
+
+const (
+	devShare   = 0.15
+	maxDevRows = 2000
+)
+
+// Split sets dev rows aside. A report stays on one side, and every label keeps a training row.
+func Split(rows []table.Row, seed uint64) (train, dev []table.Row, err error) {
+	left := map[string]int{} // each label's rows that are not in dev
+	count := func(group []int, by int) {
+		for _, i := range group {
+			for _, label := range rows[i].Labels {
+				left[label] += by
+			}
+		}
+	}
+	groups := inseparable(rows)
+	count(slices.Concat(groups...), 1)
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
+
+	inDev, devRows := make([]bool, len(rows)), 0
+	for _, group := range groups {
+		if float64(devRows) >= min(devShare*float64(len(rows)), maxDevRows) {
+			break
+		}
+		count(group, -1)
+		takesLast := func(i int) bool {
+			return slices.ContainsFunc(rows[i].Labels, func(label string) bool { return left[label] == 0 })
+		}
+		if 2*(devRows+len(group)) > len(rows) || slices.ContainsFunc(group, takesLast) {
+			count(group, 1)
+			continue
+		}
+		devRows += len(group)
+		for _, i := range group {
+			inDev[i] = true
+		}
+	}
+	if devRows == 0 {
+		return nil, nil, errors.New("no rows can be set aside as dev rows, since a report stays whole and every label needs a training row. Add rows or reports, or name dev rows with --dev")
+	}
+	for i, row := range rows {
+		if inDev[i] {
+			dev = append(dev, row)
+		} else {
+			train = append(train, row)
+		}
+	}
+	return train, dev, nil
+}
+
+// inseparable groups the rows of each report, and outside reports, copies of one text.
+func inseparable(rows []table.Row) (groups [][]int) {
+	type key struct{ doc, text string }
+	place := map[key]int{}
+	for i, row := range rows {
+		k := key{doc: row.Doc}
+		if row.Doc == "" {
+			k.text = normalise.Text(row.Text)
+		}
+		if _, ok := place[k]; !ok {
+			place[k], groups = len(groups), append(groups, nil)
+		}
+		groups[place[k]] = append(groups[place[k]], i)
+	}
+	return groups
+}

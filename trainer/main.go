@@ -1,0 +1,25 @@
+// Command trainer trains, measures and runs multi-label text classifiers.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"shiwake/trainer/cli"
+)
+
+func main() {
+	// Standard output is for results alone, and the hub client prints its progress there.
+	results := os.Stdout
+	os.Stdout = os.Stderr
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := cli.Run(ctx, os.Args[1:], os.Stdin, results, os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "trainer:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,21 @@
+// The calls that gotch has no wrapper for.
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void seed_all_devices(uint64_t seed);
+
+// The pointers are gotch's tensor handles.
+typedef struct {
+  void *parameter, *mean, *variance;
+  double rate;
+} adam_slot;
+
+// Returns NULL, or an error message that the caller frees.
+char *adam_step(adam_slot *slots, int count, int step, double *gradient_norm);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,55 @@
+// Package weights holds a model in floating point, as it is before and after training.
+//
+// The types take the tensor as a parameter, so that one layout serves Go slices and libtorch tensors.
+package weights
+
+import "shiwake/shared/modelfile"
+
+// Array is a row-major tensor in Go memory. The zero value stands for an absent one.
+type Array struct {
+	Shape  []int
+	Values []float32
+}
+
+// Row returns one row of a matrix.
+func (a Array) Row(i int) []float32 { return a.Values[i*a.Shape[1]:][:a.Shape[1]] }
+
+// Affine is a linear layer, or a layer normalisation with its gain as the weight.
+type Affine[T any] struct{ Weight, Bias T }
+
+// Layer is one transformer block; modelfile.Layer gives the shapes.
+type Layer[T any] struct {
+	QKV, AttentionOut, AttentionNorm, Up, Down, FeedForwardNorm Affine[T]
+}
+
+// Model is an encoder with its head; modelfile.Encoder and modelfile.Head give the shapes.
+type Model[T any] struct {
+	modelfile.Config
+	Tokens, Positions T
+	EmbeddingNorm     Affine[T]
+	Layers            []Layer[T]
+	FinalNorm         Affine[T]
+	Hidden, Output    Affine[T]
+}
+
+// Convert rebuilds a model tensor by tensor. Depth is 0 for the embeddings, counts the layers from 1,
+// and is one more than the last layer's for the head.
+func Convert[From, To any](m *Model[From], convert func(tensor From, depth int) To) *Model[To] {
+	affine := func(a Affine[From], depth int) Affine[To] {
+		return Affine[To]{convert(a.Weight, depth), convert(a.Bias, depth)}
+	}
+	last := len(m.Layers)
+	out := &Model[To]{
+		Config: m.Config, Tokens: convert(m.Tokens, 0), Positions: convert(m.Positions, 0),
+		EmbeddingNorm: affine(m.EmbeddingNorm, 0), FinalNorm: affine(m.FinalNorm, last),
+		Hidden: affine(m.Hidden, last+1), Output: affine(m.Output, last+1),
+	}
+	for i, l := range m.Layers {
+		depth := i + 1
+		out.Layers = append(out.Layers, Layer[To]{
+			affine(l.QKV, depth), affine(l.AttentionOut, depth), affine(l.AttentionNorm, depth),
+			affine(l.Up, depth), affine(l.Down, depth), affine(l.FeedForwardNorm, depth),
+		})
+	}
+	return out
+}
