@@ -30,7 +30,7 @@ func smallModel(family modelfile.Family) *modelfile.Model {
 		Normalisation: "rule",
 		Tokenizer:     []byte{1, 2, 3},
 		Encoder:       *modeltest.Encoder(c, 7, 1),
-		Head:          modeltest.Head(c.Width, 3, 1),
+		Head:          modeltest.Head(c.Width, 6, 3, 1),
 		Origin:        modelfile.Origin{Encoder: "random", Licence: "MIT", Training: map[string]string{"seed": "1", "method": "tmix"}},
 	}
 }

@@ -26,7 +26,7 @@ func Model(family modelfile.Family, labels ...string) *modelfile.Model {
 		Normalisation: normalise.Rule,
 		Tokenizer:     tokenizer,
 		Encoder:       *Encoder(config, vocabulary, 1),
-		Head:          Head(config.Width, len(labels), 1),
+		Head:          Head(config.Width, 32, len(labels), 1),
 		Origin:        modelfile.Origin{Encoder: "random", Licence: "Apache-2.0", Training: map[string]string{"seed": "1"}},
 	}
 }

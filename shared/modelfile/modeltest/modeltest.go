@@ -60,8 +60,7 @@ func Encoder(c modelfile.Config, vocabulary int, seed uint64) *modelfile.Encoder
 }
 
 // Head is a random head whose scores spread over most of 0…1.
-func Head(width, labels int, seed uint64) modelfile.Head {
-	const units = 32
+func Head(width, units, labels int, seed uint64) modelfile.Head {
 	r := random{Rand: rand.New(rand.NewPCG(seed, 1))}
 	return modelfile.Head{Hidden: r.linear(units, width, 1.5), Output: r.linear(labels, units, 1.5)}
 }
