@@ -66,28 +66,22 @@ func (s stretch) isCode() bool {
 }
 
 func (s stretch) writeTo(out *strings.Builder) {
-	text, code := s.text, s.isCode()
+	code := s.isCode()
 	var previous byte // the last one written, or zero at the start
-	for text != "" {
-		rest := strings.TrimLeft(text, " \n")
+	for text := s.text; text != ""; {
+		rest := skipSpace(text)
 		gap, b := text[:len(text)-len(rest)], rest[0]
 		text = rest[1:]
-		var next byte // the next that is not white space, or zero at the end
-		if b == ',' || b == '.' {
-			if following := strings.TrimLeft(text, " \n"); following != "" {
-				next = following[0]
-			}
-		}
 		switch {
-		case b == ',' && s.isJapaneseComma(previous, next, code):
+		case b == ',' && s.isJapaneseComma(previous, text, code):
 			out.WriteString("、")
-			text = strings.TrimLeft(text, " \n")
-		case b == '.' && s.isJapaneseStop(previous, next, text):
+			text = skipSpace(text)
+		case b == '.' && s.isJapaneseStop(previous, text):
 			out.WriteString("。")
-			text = strings.TrimLeft(text, " \n")
+			text = skipSpace(text)
 		default:
 			// A hard wrap falls anywhere in a code, but only between the words of other languages.
-			if gap != "" && (!code || !strings.Contains(gap, "\n") && isAlphanumeric(previous) && isAlphanumeric(b)) {
+			if gap != "" && (!code || gap[0] == ' ' && isAlphanumeric(previous) && isAlphanumeric(b)) {
 				out.WriteByte(' ')
 			}
 			out.WriteByte(b)
@@ -96,20 +90,36 @@ func (s stretch) writeTo(out *strings.Builder) {
 	}
 }
 
-func (s stretch) isJapaneseComma(previous, next byte, code bool) bool {
-	return previous == 0 && s.afterJapanese || next == 0 && s.beforeJapanese ||
-		code && (!isDigit(rune(previous)) || !isDigit(rune(next)))
+func skipSpace(s string) string {
+	for s != "" && (s[0] == ' ' || s[0] == '\n') {
+		s = s[1:]
+	}
+	return s
+}
+
+func (s stretch) isJapaneseComma(previous byte, rest string, code bool) bool {
+	return previous == 0 && s.afterJapanese || rest == "" && s.beforeJapanese ||
+		code && (!isDigit(rune(previous)) || !startsWithThousands(rest))
+}
+
+// startsWithThousands tells the comma of "1,180" from that of "1,2号機".
+func startsWithThousands(s string) bool {
+	digits := 0
+	for s = skipSpace(s); s != "" && isDigit(rune(s[0])); s = skipSpace(s[1:]) {
+		digits++
+	}
+	return digits >= 3
 }
 
 // isJapaneseStop leaves alone the dots of "報告.pdf", "1.概要" and "停止...".
-func (s stretch) isJapaneseStop(previous, next byte, rest string) bool {
-	if !s.afterJapanese || previous == '.' || next == '.' {
+func (s stretch) isJapaneseStop(previous byte, rest string) bool {
+	if !s.afterJapanese || previous == '.' || strings.HasPrefix(skipSpace(rest), ".") {
 		return false
 	}
 	if previous == 0 {
 		return rest == "" || !isAlphanumeric(rest[0])
 	}
-	return next == 0 && (!s.beforeJapanese || previous == ')')
+	return rest == "" && (!s.beforeJapanese || previous == ')')
 }
 
 // isAlphanumeric takes any byte outside ASCII for part of a letter.

@@ -22,12 +22,12 @@ func listMarker(s string) (kind markerKind, length int) {
 	first, size := utf8.DecodeRuneInString(s)
 	rest := s[size:]
 	switch {
-	case strings.ContainsRune("・･-*※→⇒>#+–—―‐−○〇", narrow(first)):
+	case strings.ContainsRune("・･-*※→⇒>+–—―‐−○〇", narrow(first)):
 		if isSpace(firstRune(rest)) {
 			return numbered, 0
 		}
 		return bullet, 0
-	case '■' <= first && first <= '◯', strings.ContainsRune("•‣★☆✓✔➢➤【《", first):
+	case strings.HasPrefix(strings.TrimLeft(s, "#"), " "), '■' <= first && first <= '◯', strings.ContainsRune("•‣★☆✓✔➢➤【《", first):
 		return numbered, 0
 	case '①' <= first && first <= '⒛', '❶' <= first && first <= '➓':
 		return numbered, 0

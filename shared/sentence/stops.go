@@ -47,7 +47,7 @@ func (d *document) step(at, lineEnd int) (next int, ends bool) {
 	case strings.ContainsAny(marks, "。｡"):
 		return next, true
 	case marks == "." || marks == "．":
-		return next, d.dotEnds(before, after)
+		return next, d.dotEnds(before, after, marks != ".")
 	case strings.Trim(marks, ".．") == "": // an ellipsis
 		return next, rest == "" || isSpace(firstRune(rest)) && startsUpperCase(trimLeft(rest))
 	default:
@@ -76,7 +76,7 @@ func (d *document) exclamationEnds(before, marks, after string) bool {
 }
 
 // dotEnds judges a single dot of either width.
-func (d *document) dotEnds(before, after string) bool {
+func (d *document) dotEnds(before, after string, wide bool) bool {
 	following := trimLeft(after)
 	gap := after[:len(after)-len(following)]
 	previous, next := lastRune(before), firstRune(following)
@@ -87,12 +87,12 @@ func (d *document) dotEnds(before, after string) bool {
 	case isNewline(previous): // a hard wrap fell before the dot
 		return !isDigit(next) && !isLatin(next) || gap != ""
 	case isJapanese(previous):
-		if gap == "" && next < utf8.RuneSelf && isLatin(next) && isFileExtension(following) {
+		if !wide && isFileExtension(after) {
 			return false
 		}
 		return atLineEnd || !d.usesCircle || finalForms.ends(before)
 	case gap == "":
-		return !d.usesCircle && isJapanese(next) && !continuesSentence(following) &&
+		return !d.usesCircle && (isJapanese(next) || wide && isCloser(previous)) && !continuesSentence(following) &&
 			(isCloser(previous) || isLatin(previous) && !mayBeAbbreviation(lastWord(before)))
 	case isDigit(previous) && isDigit(next) && atLineEnd: // a hard wrap inside a decimal number
 		kind, _ := listMarker(following)
@@ -114,7 +114,7 @@ const longestWord = 16
 
 func isFileExtension(s string) bool {
 	word := prefix(s, longestWord, isLatin)
-	return len(word) <= 4 && (word == strings.ToLower(word) || !isJapanese(firstRune(s[len(word):])))
+	return len(word) >= 2 && len(word) <= 4 && (word == strings.ToLower(word) || !isJapanese(firstRune(s[len(word):])))
 }
 
 // lastWord returns the letters, digits and inner dots at the end of s, in narrow lower case.

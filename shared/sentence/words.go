@@ -29,14 +29,18 @@ var (
 	proseEndings = words("し ため 為 ず な ら おり あり なり 行い 行ない 伴い また なお")
 	// Endings of a heading or an item that look open.
 	closingEndings = words("こと もの について はじめに おわりに まで なし 無し 良し よし 見直し 外し とおり 高さ 長さ 深さ 厚さ 大きさ")
+	// Nouns that often end an item of a log or a heading.
+	itemEndings = words("確認 実施 発生 停止 交換 復旧 完了 終了 開始 再開 判明 推定 判断 発見 発報 連絡 報告 周知 予定 調査 点検 試験 清掃 済 済み 通り")
+	// These open a sentence far more often than they follow a hard wrap.
+	connectives = words("また なお さらに 更に しかし ただし その後 その結果 このため そのため この為 これにより したがって よって 以上 今後")
 	// What a verb or an adjective ends with when its sentence does.
 	finalForms = words("た る い す ん だ")
 
 	// No sentence starts with these, but for the openers below.
 	continuations = words(`を ん り る れ ら した して しな しま され させ する すべき せず いる いた いて いない いなか います いまし
-		てい てお てき た こと から より によ にて にお につ には にも に対 に関 であ では でき です での ます まし ませ まで とい とし とな
+		てい てお てき た こと から より によ にて におい におけ につ には にも に対 に関 であ では でき です での ます まし ませ まで とい とし とな
 		との とも とす ない なかっ なっ なる など のみ ので のた もの おり あっ ある あり うち`)
-	openers = words("したがって ただ たとえ たわみ たるみ たまたま におい ともに ある日 あるい りん ないし")
+	openers = words("したがって ただ たとえ たわみ たるみ たまたま においが においの においを ともに ある日 あるい りん ないし")
 )
 
 // continuesSentence reports whether a Japanese sentence could not start with s.

@@ -17,25 +17,37 @@ const (
 // Widths are in columns; a Japanese character takes two.
 const (
 	narrowestColumn  = 16 // of lines that all break at the same place
-	narrowestWrap    = 36 // of a ragged Japanese line
+	narrowestProse   = 30 // of a ragged line that is clearly part of a sentence
+	narrowestWrap    = 36 // of any other Japanese line
 	narrowestEnglish = 50
 	widestHeading    = 60
 	nearby           = 4 // lines to either side that show where the writer wraps
 )
 
 // judgeBreaks decides each line's break. It works backwards, because a line is far likelier to be
-// wrapped if the lines that follow lead to a full stop; a log never gets there.
+// wrapped if the lines that follow lead to a full stop; a log never gets there. Then it works
+// forwards, because a line as wide as a wrapped one beside it is wrapped too.
 func (d *document) judgeBreaks(lines []line) {
 	stopAhead := false
 	for i := len(lines) - 2; i >= 0; i-- {
-		next := &lines[i+1]
-		stopAhead = next.hasStop || stopAhead && next.after == wrap
-		j := junction{
-			line: &lines[i], next: next, text: d.content(&lines[i]), nextText: d.content(next),
-			earlier: lines[max(i-nearby, 0):i], later: lines[i+1 : min(i+1+nearby, len(lines))],
-			stopAhead: stopAhead,
+		stopAhead = lines[i+1].hasStop || stopAhead && lines[i+1].after == wrap
+		j := d.junctionAfter(lines, i)
+		j.stopAhead = stopAhead
+		if lines[i].after = j.judge(); lines[i].after == softBreak && j.wrapsLike(j.next) {
+			lines[i].after = wrap
 		}
-		lines[i].after = j.judge()
+	}
+	for i := 1; i < len(lines)-1; i++ {
+		if j := d.junctionAfter(lines, i); lines[i].after == softBreak && j.wrapsLike(&lines[i-1]) {
+			lines[i].after = wrap
+		}
+	}
+}
+
+func (d *document) junctionAfter(lines []line, i int) junction {
+	return junction{
+		line: &lines[i], next: &lines[i+1], text: d.content(&lines[i]), nextText: d.content(&lines[i+1]),
+		earlier: lines[max(i-nearby, 0):i], later: lines[i+1 : min(i+1+nearby, len(lines))],
 	}
 }
 
@@ -75,8 +87,12 @@ func (j *junction) markerIsText() bool {
 	if j.line.endsInStop {
 		return false
 	}
-	if _, length := listMarker(j.nextText); length > 0 && continuesSentence(j.nextText[length:]) {
-		return true
+	if _, length := listMarker(j.nextText); length > 0 {
+		// "(A)の", or the rest of "(A)、(B)".
+		enumerates := j.next.marker == bullet && j.line.marker == noMarker && isComma(lastRune(j.text))
+		if enumerates || continuesSentence(j.nextText[length:]) {
+			return true
+		}
 	}
 	if j.next.marker == numbered || j.line.marker == bullet || !j.stopAhead {
 		return false
@@ -97,10 +113,10 @@ func (j *junction) isWrapped() bool {
 		return true
 	case linkingWords.has(suffix(j.text, longestWord, func(char rune) bool { return !isSpace(char) })):
 		return true
-	case j.line.endsInStop, endsInAside(j.text), strings.Contains(j.text, "\t") && strings.Contains(j.nextText, "\t"):
+	case j.isComplete():
 		return false
-	case !j.stopAhead: // only a list item with a hanging indent
-		return j.line.marker != noMarker && j.next.marker == noMarker && j.next.indent > j.line.indent && j.isFull()
+	case !j.stopAhead:
+		return j.isWrappedWithoutStop()
 	case j.atColumn():
 		return true
 	case j.next.marker == field:
@@ -109,10 +125,53 @@ func (j *junction) isWrapped() bool {
 		return false
 	case proseEndings.ends(j.text) && !closing, isLatin(last) && startsLowerCase(j.nextText):
 		return true
-	case j.isProse() && j.line.width >= narrowestWrap && !finalForms.ends(j.text) && !closing && isJapanese(last):
+	case j.couldEnd():
+		return j.isFull() && j.hasTwin() && !connectives.starts(j.nextText)
+	case j.isProse() && j.line.width >= narrowestProse && isJapanese(last):
 		return j.line.marker == noMarker || j.line.width >= widestHeading || j.isFull()
 	}
-	return j.isFull() && (j.isProse() || !closing)
+	return j.isFull()
+}
+
+// isWrappedWithoutStop asks for more evidence where no full stop lies ahead, as in a log or a list.
+func (j *junction) isWrappedWithoutStop() bool {
+	inItem := j.line.marker >= bullet && j.next.marker == noMarker
+	hanging := j.line.marker != noMarker && j.next.marker == noMarker && j.next.indent > j.line.indent
+	return j.isFull() && (hanging || !j.couldEnd() && (inItem && j.isProse() || j.atColumn()))
+}
+
+// wrapsLike reports whether a neighbour is wrapped at about this line's width.
+func (j *junction) wrapsLike(neighbour *line) bool {
+	if neighbour.after != wrap || j.line.width < narrowestProse || j.isComplete() {
+		return false
+	}
+	difference := max(j.line.width-neighbour.width, neighbour.width-j.line.width)
+	switch {
+	case j.next.marker == field && j.line.marker == field, j.couldEnd() && connectives.starts(j.nextText):
+		return false
+	case j.couldEnd(), neighbour == j.next && !j.isProse(): // it may be an item or a heading
+		return difference <= 2
+	}
+	return difference <= neighbour.width/4
+}
+
+// isComplete recognises a closed quotation, a closing note and a row of a table.
+func (j *junction) isComplete() bool {
+	return j.line.endsInStop || endsInAside(j.text) || strings.Contains(j.text, "\t") && strings.Contains(j.nextText, "\t")
+}
+
+// couldEnd reports whether the line ends as a sentence or an item would, but for the full stop.
+func (j *junction) couldEnd() bool {
+	return finalForms.ends(j.text) || closingEndings.ends(j.text) || itemEndings.ends(j.text)
+}
+
+// hasTwin reports whether a nearby line without a full stop at its end is about as wide as this one.
+func (j *junction) hasTwin() bool {
+	found := false
+	j.forNearby(func(l *line) {
+		found = found || !l.endsInStop && max(l.width-j.line.width, j.line.width-l.width) <= 2
+	})
+	return found
 }
 
 // isProse reports whether the line has punctuation, or goes on from the one before; headings do neither.

@@ -1,0 +1,62 @@
+// Command tokens is our side of compare.py. It takes the path of a tokenizer.json, reads a JSON array
+// of texts from standard input, and prints their ids with the time that each stage took.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"shiwake/shared/token"
+)
+
+type report struct {
+	IDs           [][]int32 `json:"ids"`
+	Bytes         int       `json:"bytes"`
+	LoadSeconds   float64   `json:"load_seconds"`
+	EncodeSeconds float64   `json:"encode_seconds"`
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) != 1 {
+		return errors.New("usage: tokens tokenizer.json < texts.json")
+	}
+	file, err := os.ReadFile(args[0])
+	if err != nil {
+		return err
+	}
+	spec, err := token.ParseHuggingFace(file)
+	if err != nil {
+		return err
+	}
+	binary, err := spec.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	var texts []string
+	if err := json.NewDecoder(os.Stdin).Decode(&texts); err != nil {
+		return err
+	}
+
+	start := time.Now()
+	tokenizer, err := token.Load(binary)
+	if err != nil {
+		return err
+	}
+	r := report{IDs: make([][]int32, len(texts)), Bytes: len(binary), LoadSeconds: time.Since(start).Seconds()}
+	start = time.Now()
+	for i, text := range texts {
+		r.IDs[i] = tokenizer.Encode([]int32{}, text)
+	}
+	r.EncodeSeconds = time.Since(start).Seconds()
+	return json.NewEncoder(os.Stdout).Encode(r)
+}
