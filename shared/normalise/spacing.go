@@ -76,7 +76,7 @@ func (s stretch) writeTo(out *strings.Builder) {
 		case b == ',' && s.isJapaneseComma(previous, text, code):
 			out.WriteString("、")
 			text = skipSpace(text)
-		case b == '.' && s.isJapaneseStop(previous, text):
+		case b == '.' && s.isJapaneseStop(previous, text, code):
 			out.WriteString("。")
 			text = skipSpace(text)
 		default:
@@ -112,14 +112,14 @@ func startsWithThousands(s string) bool {
 }
 
 // isJapaneseStop leaves alone the dots of "報告.pdf", "1.概要" and "停止...".
-func (s stretch) isJapaneseStop(previous byte, rest string) bool {
+func (s stretch) isJapaneseStop(previous byte, rest string, code bool) bool {
 	if !s.afterJapanese || previous == '.' || strings.HasPrefix(skipSpace(rest), ".") {
 		return false
 	}
 	if previous == 0 {
 		return rest == "" || !isAlphanumeric(rest[0])
 	}
-	return rest == "" && (!s.beforeJapanese || previous == ')')
+	return code && rest == "" && (!s.beforeJapanese || previous == ')')
 }
 
 // isAlphanumeric takes any byte outside ASCII for part of a letter.
