@@ -3,6 +3,9 @@
 // It implements WordPiece and Unigram and gives the same ids as Hugging Face's tokenizers, except
 // that text which spells a special token stays text. The trainer parses a Spec, prunes it and stores
 // its binary form in the model file; training and inference both Load that form.
+//
+// The build tag "engine" leaves out the parsers of Hugging Face's files: merely importing
+// encoding/json adds a sixth to the WebAssembly download.
 package token
 
 import "slices"
