@@ -1,52 +1,52 @@
 // Package table reads users' data files, the same way for every command and for the page.
+//
+// It takes CSV, TSV, XLSX, JSON Lines, a JSON array and plain text, finds the header under any
+// title rows, and recognises the columns that hold the text, the labels and the report id. Where
+// a file can be read in two ways it returns an error that names the row and the remedy.
+//
+// [ReadLabelled] reads rows to train or evaluate on. [Open] streams rows that need no labels.
 package table
 
 import (
-	"bufio"
-	"encoding/csv"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
+)
+
+// Input past these limits is refused.
+const (
+	MaxRows             = 2_000_000 // labelled rows in a file; Open streams any number
+	MaxLabels           = 10_000    // different labels in a file
+	MaxLabelLength      = 200       // characters
+	MaxColumns          = 16_384    // as in Excel
+	MaxRowBytes         = 16 << 20  // one row, or one plain text file
+	MaxWorkbookBytes    = 256 << 20 // an XLSX file as it is on disk
+	MaxUnpackedWorkbook = 1 << 30   // the same file unzipped
 )
 
 // Row is one labelled text.
 type Row struct {
 	Text   string
-	Labels []string
-	Doc    string // consecutive rows with the same non-empty Doc are one report
-	Line   int    // where the row starts in its file, from 1
+	Labels []string // empty for an explicit negative
+	Doc    string   // consecutive rows with the same non-empty Doc are one report
+	Line   int      // the line, or the row of a sheet, on which it starts, from 1
 }
 
-// Columns names the columns that hold each part of a row. An empty name is recognised from the file.
-type Columns struct{ Text, Labels, Doc string }
+// Columns says where each part of a row is. An empty name is recognised from the file.
+// A column without a name goes by its letter.
+type Columns struct {
+	Text   string
+	Labels string // one column, or several with commas between them
+	Doc    string
+	Sheet  string // of an XLSX file
+}
 
-// ReadLabelled reads every row of a JSON Lines or CSV file.
-func ReadLabelled(name string, r io.Reader, named Columns) (rows []Row, chosen Columns, err error) {
-	chosen = Columns{"text", "labels", "doc"}
-	if strings.HasSuffix(name, ".csv") {
-		records, err := csv.NewReader(r).ReadAll()
-		if err != nil || len(records) == 0 {
-			return nil, chosen, fmt.Errorf("%s: not a CSV table", name)
+// String describes the choice for the user.
+func (c Columns) String() string {
+	var parts []string
+	for _, part := range [][2]string{{"sheet", c.Sheet}, {"text", c.Text}, {"labels", c.Labels}, {"report id", c.Doc}} {
+		if part[1] != "" {
+			parts = append(parts, fmt.Sprintf("%s: %s", part[0], excerpt(part[1], 100)))
 		}
-		text, labels := slices.Index(records[0], "text"), slices.Index(records[0], "labels")
-		if text < 0 || labels < 0 {
-			return nil, chosen, fmt.Errorf("%s: needs the columns text and labels", name)
-		}
-		for i, cells := range records[1:] {
-			rows = append(rows, Row{Text: cells[text], Labels: strings.Split(cells[labels], ","), Line: i + 2})
-		}
-		return rows, chosen, nil
 	}
-	for d := json.NewDecoder(bufio.NewReader(r)); ; {
-		row := Row{Line: len(rows) + 1}
-		if err := d.Decode(&row); errors.Is(err, io.EOF) {
-			return rows, chosen, nil
-		} else if err != nil {
-			return nil, chosen, fmt.Errorf("%s, line %d: %w", name, row.Line, err)
-		}
-		rows = append(rows, row)
-	}
+	return strings.Join(parts, "; ")
 }
