@@ -6,7 +6,14 @@
 // The plain Go set defines that result; internal/gen generates the others.
 package kernel
 
-import "shiwake/shared/modelfile"
+//go:generate go run ./internal/gen
+
+import (
+	"unsafe"
+
+	"shiwake/shared/kernel/internal/spec"
+	"shiwake/shared/modelfile"
+)
 
 // Ops runs operations with scratch memory of its own. It serves one goroutine at a time, and
 // its tensors and weights must come from the same Set. Outputs take their input's token count.
@@ -39,21 +46,26 @@ const MaxSpan = 1 << 15
 
 // Set is the kernels for one instruction set.
 type Set struct {
-	Name  string
-	lanes int
+	spec.Target
+	run func(kernel spec.Kernel, args unsafe.Pointer) // nil in Plain
 }
 
 // Plain is the set in plain Go: the oracle for the others, and the fallback for old processors.
-var Plain = &Set{Name: "plain", lanes: 1}
+var Plain = &Set{Target: spec.Target{Name: "plain", Lanes: 1, Rows: 1}}
 
 // Available lists the sets that this processor runs, fastest first.
-func Available() []*Set { return []*Set{Plain} }
+func Available() []*Set { return append(vectorSets(), Plain) }
 
 // Best returns the fastest set that this processor runs.
 func Best() *Set { return Available()[0] }
 
 // NewOps returns a fresh Ops.
-func (s *Set) NewOps() Ops { return &plain{} }
+func (s *Set) NewOps() Ops {
+	if s == Plain {
+		return &plain{}
+	}
+	return &vector{Set: s}
+}
 
 // Norm is a layer normalisation ready to run.
 type Norm struct {

@@ -32,7 +32,7 @@ func (p *plain) linear(out, x *Tensor, w *Weights, add bool) {
 		row := out.row(t)
 		for i := range row {
 			sum := dot(p.quantized, w.values[i*x.features:])
-			y := float32(float32(sum)*w.scales[i]*scale) + w.bias[i]
+			y := float32(float32(sum)*w.affine[2*i]*scale) + w.affine[2*i+1]
 			if add {
 				y += row[i]
 			}

@@ -12,13 +12,14 @@ type Tensor struct {
 	data     []float32 // (panels, depth, lanes)
 	tokens   int
 	features int
-	depth    int // features, then zeros up to a whole chunk
+	depth    int // features, then zeros up to a whole chunk and a whole tile
 	lanes    int
 }
 
 // NewTensor returns a tensor with no tokens yet.
 func (s *Set) NewTensor(features int) *Tensor {
-	return &Tensor{features: features, depth: roundUp(features, spec.Chunk), lanes: s.lanes}
+	depth := max(roundUp(features, spec.Chunk), roundUp(features, s.Rows))
+	return &Tensor{features: features, depth: depth, lanes: s.Lanes}
 }
 
 // Resize sets the number of tokens, whose values are then undefined.
@@ -44,6 +45,14 @@ func (t *Tensor) AddTo(sum []float32, token int) {
 }
 
 func (t *Tensor) panels() int { return divideUp(t.tokens, t.lanes) }
+
+// at is the address of one feature's vector.
+func (t *Tensor) at(panel, feature int) unsafe.Pointer {
+	return unsafe.Pointer(&t.data[(panel*t.depth+feature)*t.lanes])
+}
+
+// stride is the bytes from one panel to the next.
+func (t *Tensor) stride() int { return 4 * t.depth * t.lanes }
 
 // column starts at the token's first feature; the others follow a vector apart.
 func (t *Tensor) column(token int) []float32 {

@@ -2,24 +2,59 @@ package kernel
 
 import (
 	"errors"
+	"slices"
+	"unsafe"
 
+	"shiwake/shared/kernel/internal/spec"
 	"shiwake/shared/modelfile"
 )
 
 // Weights is a dense layer in the order that one Set reads it.
 type Weights struct {
-	values       []int8
-	scales, bias []float32
+	// values is (rows, cols) in Plain. Elsewhere it is (groups, chunks, Set.Rows, spec.Chunk),
+	// raised by spec.WeightOffset, so that a tile reads one stream from start to end.
+	values         []int8
+	affine         []float32 // (rows, 2): scale and bias
+	groups, chunks int
 }
 
 var errRange = errors.New("a weight lies outside ±63")
 
-// Pack takes over d's values, whose lengths must match its shape.
+// Pack takes over d's values, whose lengths must match its shape. It reorders them in place
+// unless they need padding to whole tiles.
 func (s *Set) Pack(d modelfile.Dense) (*Weights, error) {
-	for _, v := range d.Values {
-		if v < -modelfile.WeightLimit || v > modelfile.WeightLimit {
+	w := &Weights{values: d.Values, groups: divideUp(d.Rows, s.Rows), chunks: divideUp(d.Cols, spec.Chunk)}
+	w.affine = make([]float32, 2*w.groups*s.Rows)
+	for i, scale := range d.Scales {
+		w.affine[2*i] = scale
+	}
+	for i, bias := range d.Bias {
+		w.affine[2*i+1] = bias
+	}
+	if s == Plain {
+		if slices.Min(d.Values) < -modelfile.WeightLimit || slices.Max(d.Values) > modelfile.WeightLimit {
+			return nil, errRange
+		}
+		return w, nil
+	}
+
+	rowBytes := w.chunks * spec.Chunk
+	group := make([]int8, s.Rows*rowBytes)
+	if len(d.Values) != w.groups*len(group) {
+		w.values = make([]int8, w.groups*len(group))
+	}
+	args := &spec.PackArgs{In: unsafe.Pointer(&group[0]), Stride: rowBytes, Chunks: w.chunks}
+	for g := range w.groups {
+		for row := g * s.Rows; row < min((g+1)*s.Rows, d.Rows); row++ {
+			copy(group[row%s.Rows*rowBytes:], d.Values[row*d.Cols:][:d.Cols])
+		}
+		args.Out = unsafe.Pointer(&w.values[g*len(group)])
+		s.run(spec.Pack, unsafe.Pointer(args))
+	}
+	for _, faults := range args.Faults {
+		if faults&0x80 != 0 {
 			return nil, errRange
 		}
 	}
-	return &Weights{values: d.Values, scales: d.Scales, bias: padded(d.Bias, d.Rows)}, nil
+	return w, nil
 }
