@@ -42,4 +42,5 @@ func (f *csvFile) write(cells []any) error {
 
 func (f *csvFile) finish() error { return f.out.Flush() }
 
-func (f *csvFile) release() {}
+// release ends a file that was given up at the end of a row.
+func (f *csvFile) release() { _ = f.out.Flush() }

@@ -111,7 +111,7 @@ func (w *Writer) Close() error {
 	return w.file.finish()
 }
 
-// Discard removes the temporary file that holds a large sheet. It may follow Close.
+// Discard gives the file up, and removes the temporary file that holds a large sheet. It may follow Close.
 func (w *Writer) Discard() { w.file.release() }
 
 // Original names a column of the input so that it cannot be taken for one that is added.

@@ -22,6 +22,9 @@ func (r Record) IsJSON(c int) bool {
 	return kind != 0 && kind != '"'
 }
 
+// Lacks reports whether the record is a JSON row without the key of column c.
+func (r Record) Lacks(c int) bool { return r.kinds != nil && row{kinds: r.kinds}.kind(c) == 0 }
+
 // Reader streams the rows of a file in constant memory.
 type Reader struct {
 	grid      *grid

@@ -3,9 +3,11 @@ package table
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/xml"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -28,6 +30,9 @@ func openWorkbook(file string, r io.Reader, named Columns) (*grid, error) {
 	}
 	w := &workbook{file: file}
 	err = w.try(func() (err error) {
+		if err := checkSheets(data); err != nil {
+			return err
+		}
 		w.book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{
 			ShortDatePattern: "yyyy-mm-dd",
 			CultureInfo:      excelize.CultureNameJaJP,
@@ -56,6 +61,27 @@ func unpackedSize(data []byte) (size uint64) {
 	return size
 }
 
+// checkSheets refuses malformed XML, which excelize takes for the end of the rows.
+func checkSheets(data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return err
+	}
+	for _, entry := range archive.File {
+		if name := strings.ToLower(entry.Name); !strings.Contains(name, "worksheets") || !strings.HasSuffix(name, ".xml") {
+			continue
+		}
+		sheet, err := entry.Open()
+		if err == nil {
+			err = xml.NewDecoder(sheet).Decode(&struct{}{})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // try makes a call into excelize, which may panic on a damaged file.
 func (w *workbook) try(call func() error) (err error) {
 	defer func() {
@@ -63,7 +89,8 @@ func (w *workbook) try(call func() error) (err error) {
 			err = fmt.Errorf("%v", fault)
 		}
 		if err != nil {
-			err = fmt.Errorf("%s: not a readable XLSX workbook (%w); open it in Excel and save it as XLSX or CSV", w.file, err)
+			// Not wrapped: an io.EOF in it would pass for the end of the rows.
+			err = fmt.Errorf("%s: not a readable XLSX workbook (%s); open it in Excel and save it as XLSX or CSV", w.file, err.Error())
 		}
 	}()
 	return call()

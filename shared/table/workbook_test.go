@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"io/fs"
+	"strings"
 	"testing"
 	"time"
 
@@ -82,4 +84,25 @@ func TestHugeWorkbookIsRefusedUnopened(t *testing.T) {
 	require.NoError(t, archive.Close())
 	_, err = Open("a.xlsx", &file, Columns{})
 	assert.ErrorContains(t, err, "1024 MiB unpacked")
+}
+
+func TestMalformedSheetIsNotCutShort(t *testing.T) {
+	book := excelize.NewFile()
+	fill(t, book, "Sheet1", []any{"text", "labels"}, []any{"a", "x"}, []any{"b", "y"})
+	sound := saved(t, book)
+	original, err := zip.NewReader(strings.NewReader(sound), int64(len(sound)))
+	require.NoError(t, err)
+	var damaged bytes.Buffer
+	archive := zip.NewWriter(&damaged)
+	for _, entry := range original.File {
+		content, err := fs.ReadFile(original, entry.Name)
+		require.NoError(t, err)
+		part, err := archive.Create(entry.Name)
+		require.NoError(t, err)
+		_, err = part.Write(bytes.Replace(content, []byte(`<row r="3"`), []byte(`& <row r="3"`), 1))
+		require.NoError(t, err)
+	}
+	require.NoError(t, archive.Close())
+	_, _, err = ReadLabelled("a.xlsx", &damaged, Columns{})
+	assert.ErrorContains(t, err, "not a readable XLSX workbook")
 }

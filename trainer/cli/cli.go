@@ -15,8 +15,9 @@ import (
 )
 
 type verbs struct {
-	Train trainCmd `cmd:"" help:"Train a model on labelled rows."`
-	Eval  evalCmd  `cmd:"" help:"Measure a model on labelled rows."`
+	Train    trainCmd    `cmd:"" help:"Train a model on labelled rows."`
+	Classify classifyCmd `cmd:"" help:"Label text files, tables or standard input."`
+	Eval     evalCmd     `cmd:"" help:"Measure a model on labelled rows."`
 }
 
 // streams are a verb's surroundings: results go to Out, progress and logs to Err.
