@@ -40,7 +40,7 @@ type batch struct {
 // part is a window's place in its unit.
 type part struct {
 	unit  int
-	share float32 // of the unit's tokens
+	share float32 // of the unit's vector
 	last  bool
 }
 
@@ -73,7 +73,11 @@ func (b *batch) add(unit int, text string) {
 	}
 	for i, window := range windows {
 		b.windows = append(b.windows, window)
-		b.parts = append(b.parts, part{unit, float32(len(window)) / float32(tokens), i == len(windows)-1})
+		share := float32(len(window)) / float32(tokens)
+		if b.info.Encoder.Pooling == modelfile.FirstToken {
+			share = 1 / float32(len(windows))
+		}
+		b.parts = append(b.parts, part{unit, share, i == len(windows)-1})
 		if len(b.windows) == batchWindows {
 			b.flush()
 		}

@@ -32,16 +32,20 @@ func scoresByFormula(t *testing.T, m *modelfile.Model, text string) []float64 {
 	e, err := encoder.New(&m.Encoder)
 	require.NoError(t, err)
 
-	sum, pooled, tokens := make([]float64, m.Encoder.Width), make([]float32, m.Encoder.Width), 0.0
+	sum, pooled, total := make([]float64, m.Encoder.Width), make([]float32, m.Encoder.Width), 0.0
 	for _, window := range tokenizer.Windows(normalise.Text(text), m.Encoder.Window) {
 		e.MeanPool([][]int32{window}, pooled)
-		for i, x := range pooled {
-			sum[i] += float64(x) * float64(len(window))
+		weight := float64(len(window))
+		if m.Encoder.Pooling == modelfile.FirstToken {
+			weight = 1
 		}
-		tokens += float64(len(window))
+		for i, x := range pooled {
+			sum[i] += float64(x) * weight
+		}
+		total += weight
 	}
 	for i := range sum {
-		sum[i] /= tokens
+		sum[i] /= total
 	}
 	apply := func(layer modelfile.Linear, in []float64, activate func(float64) float64) (out []float64) {
 		for row, bias := range layer.Bias {
@@ -58,15 +62,18 @@ func scoresByFormula(t *testing.T, m *modelfile.Model, text string) []float64 {
 
 func TestScoresFollowTheFormula(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for _, family := range modeltest.Families {
+	// One window, two of unequal length, and more than a batch holds.
+	texts := []string{"ﾎﾟﾝﾌﾟＡが停止", randomKana(r, 31), randomKana(r, 16_000)}
+	for family, pooling := range map[modelfile.Family]modelfile.Pooling{
+		modelfile.BERT: modelfile.FirstToken, modelfile.ModernBERT: modelfile.MeanPooling,
+	} {
 		build := func() *modelfile.Model {
 			m := modeltest.Model(family)
+			m.Encoder.Pooling = pooling
 			m.Encoder.Width = 36 // not a multiple of the head's step
 			m.Encoder, m.Head = *modeltest.Encoder(m.Encoder.Config, m.Encoder.Tokens.Rows, 1), modeltest.Head(36, 21, 4, 1)
 			return m
 		}
-		// One window, two of unequal length, and more than a batch holds.
-		texts := []string{"ﾎﾟﾝﾌﾟＡが停止", randomKana(r, 31), randomKana(r, 16_000)}
 		got, err := mustLoad(t, build()).Scores(texts)
 		require.NoError(t, err)
 		for i, text := range texts {

@@ -54,6 +54,8 @@ func (c *Config) check() error {
 	switch {
 	case c.Family != BERT && c.Family != ModernBERT:
 		return errors.New("the encoder family is unknown")
+	case c.Pooling != MeanPooling && c.Pooling != FirstToken:
+		return errors.New("the pooling is neither mean nor cls")
 	case c.Width%c.Heads != 0:
 		return errors.New("the heads do not divide the width")
 	case c.Family == ModernBERT && c.Width/c.Heads%2 != 0:

@@ -38,6 +38,7 @@ func (m *Model) settings(s *sizes) []setting {
 		{"intermediate", &c.Intermediate},
 		{"window", &c.Window},
 		{"norm_epsilon", &c.NormEpsilon},
+		{"pooling", (*string)(&c.Pooling)},
 		{"vocabulary", &s.vocabulary},
 		{"head_units", &s.headUnits},
 		{"tokenizer_bytes", &s.tokenizerBytes},

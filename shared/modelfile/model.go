@@ -41,6 +41,16 @@ const (
 	ModernBERT Family = "modernbert"
 )
 
+// Pooling is how a window's last hidden states become one vector.
+type Pooling string
+
+const (
+	// MeanPooling takes the mean over all tokens. A long unit's windows count by their length.
+	MeanPooling Pooling = "mean"
+	// FirstToken takes the state of [CLS]. A long unit's windows count alike.
+	FirstToken Pooling = "cls"
+)
+
 // Config is an encoder's shape. The activation is the exact (erf) GELU in both families.
 type Config struct {
 	Family       Family
@@ -49,6 +59,7 @@ type Config struct {
 	Intermediate int
 	Window       int // the most tokens read at once, special tokens included
 	NormEpsilon  float32
+	Pooling      Pooling     // empty means MeanPooling
 	Attention    []Attention // one per layer
 }
 
@@ -104,7 +115,7 @@ type Norm struct {
 	Bias []float32 // (width), or empty
 }
 
-// Head turns a mean-pooled vector x into scores: sigmoid(Output · tanh(Hidden · x)).
+// Head turns a pooled vector x into scores: sigmoid(Output · tanh(Hidden · x)).
 type Head struct {
 	Hidden Linear // (units, width)
 	Output Linear // (labels, units)

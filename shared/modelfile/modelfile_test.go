@@ -128,6 +128,7 @@ func TestFalseHeadersAreRefusedCheaply(t *testing.T) {
 		{`"window":"5"`, `"window":"8000"`, "positions"},
 		{`"norm_epsilon":"1e-05"`, `"norm_epsilon":"NaN"`, "epsilon"},
 		{`"family":"bert"`, `"family":"modernbert"`, "reach"},
+		{`"pooling":"mean"`, `"pooling":"max"`, "pooling"},
 		{`"unit":"sentence"`, `"unit":"word"`, "unit"},
 		{`"version":"1"`, `"version":"one"`, "version"},
 		{`"never_empty":"true",`, ``, "never_empty"},

@@ -1,6 +1,7 @@
 package modelfile
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -17,6 +18,8 @@ const alignment = 64
 // Write writes m as a safetensors file. The same model always gives the same bytes.
 // A model that Read would refuse is refused here, before anything is written.
 func Write(w io.Writer, m *Model) error {
+	m = new(*m)
+	m.Encoder.Pooling = cmp.Or(m.Encoder.Pooling, MeanPooling)
 	s := m.sizes()
 	tensors := m.layout(s)
 	err := m.checkSettings(s)

@@ -17,7 +17,7 @@ var Families = []modelfile.Family{modelfile.BERT, modelfile.ModernBERT}
 func Tiny(family modelfile.Family) modelfile.Config {
 	c := modelfile.Config{
 		Family: family, Width: 64, Heads: 2, Intermediate: 96, Window: 32, NormEpsilon: 1e-5,
-		Attention: make([]modelfile.Attention, 3),
+		Pooling: modelfile.MeanPooling, Attention: make([]modelfile.Attention, 3),
 	}
 	if family == modelfile.ModernBERT {
 		c.Attention = []modelfile.Attention{{RopeTheta: 160000}, {Reach: 4, RopeTheta: 10000}, {Reach: 4, RopeTheta: 10000}}
