@@ -1,0 +1,51 @@
+# The engine, its npm package, and the tools that check all JavaScript in the tree.
+
+NODE_MODULES := node_modules/.package-lock.json
+JS_PACKAGE := dist/js/index.js dist/js/engine.wasm dist/js/index.d.ts dist/js/package.json dist/js/README.md dist/js/LICENSE
+
+.PHONY: js lint-js test-js
+
+$(NODE_MODULES): package.json package-lock.json
+	npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
+
+js: $(JS_PACKAGE)
+
+# Go knows when to rebuild. The file keeps its date unless it changed, so that make can know too.
+dist/js/engine.wasm: FORCE
+	@mkdir -p build $(@D)
+	GOOS=js GOARCH=wasm go build -tags engine -trimpath -buildvcs=false -ldflags='-s -w' -o build/engine.wasm ./wasm/engine
+	@cmp -s build/engine.wasm $@ || cp build/engine.wasm $@
+
+# Go's loader, in a function that hides the global object from it.
+build/go-runtime.js: dist/js/engine.wasm
+	{ echo 'export default function (globalThis) {'; \
+	  cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js"; \
+	  echo 'const { fs, Go } = globalThis; return new Go(); }'; } > $@
+
+dist/js/index.js: $(wildcard wasm/js/*.js shared/kernel/wasm/*.wasm) build/go-runtime.js $(NODE_MODULES)
+	node_modules/.bin/esbuild wasm/js/index.js --bundle --format=esm --target=es2022 --log-level=warning \
+	  --loader:.wasm=binary --alias:go-runtime=./build/go-runtime.js --outfile=$@
+
+dist/js/index.d.ts: wasm/js/types.d.ts
+dist/js/package.json: wasm/js/package.json
+dist/js/README.md: docs/javascript.md
+dist/js/index.d.ts dist/js/package.json dist/js/README.md:
+	install -D -m 644 $< $@
+
+# Ours, then those of Go and of each module linked into the engine.
+dist/js/LICENSE: LICENSE dist/js/engine.wasm
+	{ cat LICENSE; \
+	  { echo "Go $$(go env GOROOT)"; \
+	    GOOS=js GOARCH=wasm go list -tags engine -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./wasm/engine | sort -u; } | \
+	  while read -r name folder; do printf '\n\nThis package includes %s:\n\n' "$$name"; cat "$$folder"/LICENSE*; done; } > $@
+
+lint-js: $(NODE_MODULES)
+	node_modules/.bin/eslint --max-warnings 0
+	node_modules/.bin/tsc
+
+test-js: $(JS_PACKAGE)
+	go run ./wasm/test/fixtures build/js-fixtures
+	node --test --test-concurrency=1 wasm/test/*.test.js
+
+LINTS += lint-js
+TESTS += test-js

@@ -1,0 +1,109 @@
+//go:build js
+
+// Command engine is the classifier built to WebAssembly. One instance holds one model.
+//
+// It sets the global "engine" to an object of functions, which wasm/js calls. Each returns its
+// answer as JSON text, or an object with the code and message of an error.
+package main
+
+import (
+	"errors"
+	"syscall/js"
+	"unsafe"
+
+	"shiwake/shared/classifier"
+	"shiwake/shared/kernel"
+	"shiwake/shared/modelfile"
+)
+
+type engine struct {
+	file  []byte
+	model *classifier.Classifier
+}
+
+func main() {
+	var e engine
+	js.Global().Set("engine", map[string]any{
+		"kernels":      kernel.Best().Name,
+		"maxTextBytes": classifier.MaxTextBytes,
+		"reserve":      js.FuncOf(e.reserve),
+		"load":         export(e.load),
+		"checkLength":  export(checkLength),
+		"classify":     export(e.classify),
+		"explain":      export(e.explain),
+	})
+	select {}
+}
+
+// reserve takes the size of a model file and gives the address that the caller must copy it to.
+// Passing the bytes themselves would keep the caller's copy alive until Go's next collection.
+func (e *engine) reserve(_ js.Value, args []js.Value) any {
+	e.file = make([]byte, args[0].Int())
+	return uintptr(unsafe.Pointer(unsafe.SliceData(e.file)))
+}
+
+// load reads the reserved file and gives the model's description.
+func (e *engine) load([]js.Value) (json []byte, err error) {
+	if e.model, err = classifier.Load(e.file); err != nil {
+		return nil, err
+	}
+	return e.model.Info().AppendJSON(nil), nil
+}
+
+// checkLength takes a text's index and size in bytes, so that a long one is refused without being copied in.
+func checkLength(args []js.Value) ([]byte, error) {
+	return []byte("null"), classifier.CheckLength(args[0].Int(), args[1].Int())
+}
+
+// classify takes noSplit, allScores and then the texts, and gives their results.
+func (e *engine) classify(args []js.Value) ([]byte, error) {
+	texts := make([]string, len(args[2:]))
+	for i, text := range args[2:] {
+		texts[i] = text.String()
+	}
+	return list(e.model.Classify(texts, classifier.Options{NoSplit: args[0].Truthy(), AllScores: args[1].Truthy()}))
+}
+
+// explain takes a text and a label, and gives the text's words.
+func (e *engine) explain(args []js.Value) ([]byte, error) {
+	return list(e.model.Explain(args[0].String(), args[1].String()))
+}
+
+func list[T interface{ AppendJSON([]byte) []byte }](items []T, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	json := []byte{'['}
+	for i, item := range items {
+		if i > 0 {
+			json = append(json, ',')
+		}
+		json = item.AppendJSON(json)
+	}
+	return append(json, ']'), nil
+}
+
+func export(call func(args []js.Value) (json []byte, err error)) js.Func {
+	return js.FuncOf(func(_ js.Value, args []js.Value) any {
+		json, err := call(args)
+		if err != nil {
+			return map[string]any{"code": code(err), "message": err.Error()}
+		}
+		return unsafe.String(unsafe.SliceData(json), len(json))
+	})
+}
+
+func code(err error) string {
+	switch {
+	case errors.Is(err, modelfile.ErrNotModel):
+		return "not-a-model"
+	case errors.Is(err, modelfile.ErrDamaged):
+		return "damaged"
+	case errors.Is(err, modelfile.ErrNewer):
+		return "newer"
+	case errors.Is(err, classifier.ErrTooLong):
+		return "too-long"
+	default:
+		return "bad-argument"
+	}
+}

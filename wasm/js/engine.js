@@ -1,0 +1,97 @@
+// Starts one instance of the Go engine, with a kernel module that shares its memory.
+import newGo from "go-runtime";
+import relaxed from "../../shared/kernel/wasm/relaxed.wasm";
+import simd128 from "../../shared/kernel/wasm/simd128.wasm";
+import { ShiwakeError } from "./error.js";
+import { read } from "./source.js";
+
+/** @import { ErrorCode, LoadOptions, Source } from "./types.js" */
+
+/**
+ * What wasm/engine exports.
+ * @typedef {string | {code: ErrorCode, message: string}} Reply
+ * @typedef {object} Exports
+ * @property {string} kernels
+ * @property {number} maxTextBytes
+ * @property {(size: number) => number} reserve
+ * @property {() => Reply} load
+ * @property {(index: number, bytes: number) => Reply} checkLength
+ * @property {(noSplit: boolean, allScores: boolean, ...texts: string[]) => Reply} classify
+ * @property {(text: string, label: string) => Reply} explain
+ * @typedef {Exports & {memory: WebAssembly.Memory}} Engine
+ */
+
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let packaged;
+
+/**
+ * @param {LoadOptions} options
+ * @returns {Promise<Engine>}
+ */
+export async function startEngine(options) {
+  const kernelBytes = chooseKernels(options.kernels);
+  const [engineModule, kernelModule] = await Promise.all([
+    options.engine ? compile(options.engine) : compilePackaged(),
+    WebAssembly.compile(kernelBytes),
+  ]);
+
+  // The engine sees only these globals: it cannot reach the network, and leaves the page's scope alone.
+  const scope = { crypto, performance, TextEncoder, TextDecoder, Object, Array, Uint8Array, Date, engine: undefined };
+  const go = newGo(scope);
+  go.env = { GOGC: "20" }; // the heap is mostly the model, which the default would allow to double
+
+  /** @type {(id: number, args: number) => number} */
+  const run = (id, args) => runKernel(id, args);
+  const instance = await WebAssembly.instantiate(engineModule, { ...go.importObject, kernel: { run } });
+  const memory = /** @type {WebAssembly.Memory} */ (instance.exports.mem);
+  const kernels = await WebAssembly.instantiate(kernelModule, { engine: { memory } });
+  const runKernel = /** @type {typeof run} */ (kernels.exports.run);
+  await Promise.race([go.run(instance), undefined]); // run settles only if the engine stops
+  return { .../** @type {Exports} */ (/** @type {unknown} */ (scope.engine)), memory };
+}
+
+/** @param {LoadOptions["kernels"]} wanted */
+function chooseKernels(wanted) {
+  const usable = (wanted === "simd128" ? [simd128] : [relaxed, simd128]).find((bytes) => globalThis.WebAssembly?.validate(bytes));
+  if (!usable) {
+    throw new ShiwakeError("unsupported", "this browser lacks WebAssembly SIMD; use Chrome 91, Firefox 89, Safari 16.4 or later");
+  }
+  return usable;
+}
+
+function compilePackaged() {
+  packaged ??= compile(new URL("./engine.wasm", import.meta.url)).catch((error) => {
+    packaged = undefined; // so that a later load tries again
+    throw error;
+  });
+  return packaged;
+}
+
+/** @param {Source | WebAssembly.Module} source */
+async function compile(source) {
+  if (source instanceof WebAssembly.Module) return source;
+  const pieces = await read(source);
+  const bytes = new Uint8Array(sizeOf(pieces));
+  copy(pieces, bytes);
+  try {
+    return await WebAssembly.compile(bytes);
+  } catch (cause) {
+    const remedy = "check that the server sends the package's engine.wasm, and that the page's policy allows 'wasm-unsafe-eval'";
+    throw new ShiwakeError("download", `the engine could not be compiled; ${remedy}`, { cause });
+  }
+}
+
+/** @param {Uint8Array[]} pieces */
+export const sizeOf = (pieces) => pieces.reduce((size, piece) => size + piece.length, 0);
+
+/**
+ * @param {Uint8Array[]} pieces
+ * @param {Uint8Array} target
+ */
+export function copy(pieces, target) {
+  let offset = 0;
+  for (const piece of pieces) {
+    target.set(piece, offset);
+    offset += piece.length;
+  }
+}
