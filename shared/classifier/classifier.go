@@ -61,6 +61,9 @@ func Load(data []byte) (*Classifier, error) {
 	if c.tokenizer.Size() > m.Encoder.Tokens.Rows {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, "its tokenizer has tokens that its encoder lacks")
 	}
+	if special := c.tokenizer.Windows("", m.Encoder.Window)[0]; len(special) >= m.Encoder.Window {
+		return nil, modelfile.Detail(modelfile.ErrDamaged, "its special tokens leave no room for text")
+	}
 	if c.encoder, err = encoder.New(&m.Encoder); err != nil {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, err.Error())
 	}

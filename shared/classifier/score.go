@@ -61,15 +61,15 @@ func (c *Classifier) score(units []string, emit func(unit int, scores []float32)
 }
 
 func (b *batch) add(unit int, text string) {
-	if strings.TrimSpace(text) == "" {
-		clear(b.scores)
-		b.emit(unit, b.scores)
-		return
-	}
 	windows := b.tokenizer.Windows(text, b.info.Encoder.Window)
 	tokens := 0
 	for _, window := range windows {
 		tokens += len(window)
+	}
+	if tokens == 0 || strings.TrimSpace(text) == "" {
+		clear(b.scores)
+		b.emit(unit, b.scores)
+		return
 	}
 	for i, window := range windows {
 		b.windows = append(b.windows, window)
