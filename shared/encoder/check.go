@@ -2,7 +2,7 @@ package encoder
 
 import (
 	"errors"
-	"fmt"
+	"strconv"
 
 	"shiwake/shared/kernel"
 	"shiwake/shared/modelfile"
@@ -13,19 +13,19 @@ func check(w *modelfile.Encoder) error {
 	modern := w.Family == modelfile.ModernBERT
 	switch {
 	case !modern && w.Family != modelfile.BERT:
-		return fmt.Errorf("unknown family %q", w.Family)
+		return errors.New("unknown encoder family " + strconv.Quote(string(w.Family)))
 	case w.Width < 1 || w.Heads < 1 || w.Width%w.Heads != 0:
-		return fmt.Errorf("a width of %d does not divide into %d heads", w.Width, w.Heads)
+		return errors.New("the width does not divide into heads")
 	case modern && w.Width/w.Heads%2 != 0:
-		return fmt.Errorf("a head of odd width %d cannot be rotated", w.Width/w.Heads)
+		return errors.New("a head of odd width cannot be rotated")
 	case w.Window < 1 || w.Window > kernel.MaxSpan:
-		return fmt.Errorf("a window of %d tokens, not 1 to %d", w.Window, kernel.MaxSpan)
+		return errors.New("the window is not 1 to " + strconv.Itoa(kernel.MaxSpan) + " tokens")
 	case !(w.NormEpsilon > 0):
-		return fmt.Errorf("a normalisation epsilon of %g, not above 0", w.NormEpsilon)
+		return errors.New("the normalisation's epsilon is not above 0")
 	case len(w.Layers) == 0:
-		return errors.New("no layers")
+		return errors.New("the encoder has no layers")
 	case modern && len(w.Attention) != len(w.Layers):
-		return fmt.Errorf("attention settings for %d of %d layers", len(w.Attention), len(w.Layers))
+		return errors.New("the attention settings do not match the layers")
 	case !matrixIs(w.Tokens, w.Tokens.Rows, w.Width):
 		return errors.New("the token embeddings have the wrong shape")
 	case !modern && len(w.Positions) != w.Window*w.Width:
@@ -38,14 +38,19 @@ func check(w *modelfile.Encoder) error {
 		switch {
 		case !denseIs(l.QKV, 3*w.Width, w.Width), !denseIs(l.AttentionOut, w.Width, w.Width),
 			!denseIs(l.Up, upWidth(w.Config), w.Width), !denseIs(l.Down, w.Width, w.Intermediate):
-			return fmt.Errorf("layer %d has a matrix of the wrong shape", i)
+			return layerError(i, "a matrix has the wrong shape")
 		case !unnormalised && !normIs(l.AttentionNorm, w.Width), !normIs(l.FeedForwardNorm, w.Width):
-			return fmt.Errorf("layer %d has a normalisation of the wrong shape", i)
+			return layerError(i, "a normalisation has the wrong shape")
 		case modern && (w.Attention[i].Reach < 0 || !(w.Attention[i].RopeTheta > 0)):
-			return fmt.Errorf("layer %d has impossible attention settings %+v", i, w.Attention[i])
+			return layerError(i, "the attention settings are impossible")
 		}
 	}
 	return nil
+}
+
+// layerError avoids fmt, which would add a tenth to the browser's download.
+func layerError(layer int, problem string) error {
+	return errors.New("layer " + strconv.Itoa(layer) + ": " + problem)
 }
 
 func upWidth(c modelfile.Config) int {

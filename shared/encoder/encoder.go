@@ -5,8 +5,6 @@
 package encoder
 
 import (
-	"fmt"
-
 	"shiwake/shared/kernel"
 	"shiwake/shared/modelfile"
 )
@@ -38,7 +36,7 @@ func New(w *modelfile.Encoder) (*Encoder, error) { return newOn(kernel.Best(), w
 
 func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
 	if err := check(w); err != nil {
-		return nil, fmt.Errorf("encoder: %w", err)
+		return nil, err
 	}
 	norm := func(n modelfile.Norm) *kernel.Norm {
 		if len(n.Gain) == 0 {
@@ -55,7 +53,7 @@ func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
 		for j, dense := range [...]modelfile.Dense{l.QKV, l.AttentionOut, l.Up, l.Down} {
 			var err error
 			if packed[j], err = set.Pack(dense); err != nil {
-				return nil, fmt.Errorf("encoder: layer %d: %w", i, err)
+				return nil, layerError(i, err.Error())
 			}
 		}
 		e.layers = append(e.layers, layer{
@@ -77,11 +75,11 @@ func (e *Encoder) MeanPool(windows [][]int32, out []float32) {
 	tokens := 0
 	for _, window := range windows {
 		if len(window) == 0 || len(window) > e.Window {
-			panic(fmt.Sprintf("encoder: a window of %d tokens, not 1 to %d", len(window), e.Window))
+			panic("encoder: a window is empty or too long")
 		}
 		for _, id := range window {
 			if id < 0 || int(id) >= e.tokens.Rows {
-				panic(fmt.Sprintf("encoder: token %d in a vocabulary of %d", id, e.tokens.Rows))
+				panic("encoder: a token is not in the vocabulary")
 			}
 		}
 		tokens += len(window)

@@ -94,7 +94,7 @@ func TestMatchesFloat64Reference(t *testing.T) {
 				errors += math.Pow(float64(got[i])-want, 2)
 				size += want * want
 			}
-			assert.Less(t, math.Sqrt(errors/size), 0.05, "%d tokens", len(window))
+			assert.Less(t, math.Sqrt(errors/size), 0.02, "%d tokens", len(window))
 		}
 	})
 }
@@ -140,18 +140,18 @@ func TestWarmCallsAllocateNothing(t *testing.T) {
 func TestRefusesInconsistentWeights(t *testing.T) {
 	type weights = modelfile.Encoder
 	for message, damage := range map[string]func(*weights){
-		"unknown family":     func(w *weights) { w.Family = "gpt" },
-		"into 5 heads":       func(w *weights) { w.Heads = 5 },
+		"unknown encoder":    func(w *weights) { w.Family = "gpt" },
+		"into heads":         func(w *weights) { w.Heads = 5 },
 		"odd width":          func(w *weights) { w.Heads = 32 },
-		"window of 0":        func(w *weights) { w.Window = 0 },
+		"window is not":      func(w *weights) { w.Window = 0 },
 		"epsilon":            func(w *weights) { w.NormEpsilon = 0 },
 		"no layers":          func(w *weights) { w.Layers = nil },
-		"1 of 3 layers":      func(w *weights) { w.Attention = w.Attention[:1] },
+		"match the layers":   func(w *weights) { w.Attention = w.Attention[:1] },
 		"token embeddings":   func(w *weights) { w.Tokens.Rows++ },
 		"position":           func(w *weights) { w.Family = modelfile.BERT },
 		"last normalisation": func(w *weights) { w.FinalNorm.Gain = nil },
-		"1 has a matrix":     func(w *weights) { w.Layers[1].Down.Values = w.Layers[1].Down.Values[1:] },
-		"1 has a norm":       func(w *weights) { w.Layers[1].AttentionNorm.Gain = nil },
+		"1: a matrix":        func(w *weights) { w.Layers[1].Down.Values = w.Layers[1].Down.Values[1:] },
+		"1: a norm":          func(w *weights) { w.Layers[1].AttentionNorm.Gain = nil },
 		"impossible":         func(w *weights) { w.Attention = make([]modelfile.Attention, 3) },
 		"outside ±63":        func(w *weights) { w.Layers[2].Up.Values[7] = -64 },
 	} {

@@ -2,58 +2,15 @@ package encoder
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"shiwake/shared/modelfile"
+	"shiwake/shared/modelfile/modeltest"
 )
 
 const vocabulary = 50
 
-// randomWeights returns the same weights whenever it is given the same configuration.
-func randomWeights(c modelfile.Config) *modelfile.Encoder {
-	r := rand.New(rand.NewPCG(1, 2))
-	modern := c.Family == modelfile.ModernBERT
-	floats := func(n int, mean, spread float64) []float32 {
-		s := make([]float32, n)
-		for i := range s {
-			s[i] = float32(mean + spread*(2*r.Float64()-1))
-		}
-		return s
-	}
-	bias := func(n int) []float32 {
-		if modern {
-			return nil
-		}
-		return floats(n, 0, 0.3)
-	}
-	matrix := func(rows, cols, limit int, size float64) modelfile.Matrix {
-		step := size / float64(limit)
-		m := modelfile.Matrix{Rows: rows, Cols: cols, Values: make([]int8, rows*cols), Scales: floats(rows, step, step/4)}
-		for i := range m.Values {
-			m.Values[i] = int8(r.IntN(2*limit+1) - limit)
-		}
-		return m
-	}
-	dense := func(rows, cols int) modelfile.Dense {
-		return modelfile.Dense{Matrix: matrix(rows, cols, modelfile.WeightLimit, 2/math.Sqrt(float64(cols))), Bias: bias(rows)}
-	}
-	norm := func() modelfile.Norm { return modelfile.Norm{Gain: floats(c.Width, 1, 0.3), Bias: bias(c.Width)} }
-
-	w := &modelfile.Encoder{Config: c, Tokens: matrix(vocabulary, c.Width, modelfile.EmbeddingLimit, 1), EmbeddingNorm: norm()}
-	for range c.Attention {
-		w.Layers = append(w.Layers, modelfile.Layer{
-			QKV: dense(3*c.Width, c.Width), AttentionOut: dense(c.Width, c.Width), AttentionNorm: norm(),
-			Up: dense(upWidth(c), c.Width), Down: dense(c.Width, c.Intermediate), FeedForwardNorm: norm(),
-		})
-	}
-	if modern {
-		w.FinalNorm, w.Layers[0].AttentionNorm = norm(), modelfile.Norm{}
-	} else {
-		w.Positions = floats(c.Window*c.Width, 0, 0.5)
-	}
-	return w
-}
+func randomWeights(c modelfile.Config) *modelfile.Encoder { return modeltest.Encoder(c, vocabulary, 1) }
 
 // reference is the textbook forward pass in float64, with exact functions and no rounding of activations.
 func reference(w *modelfile.Encoder, ids []int32) []float64 {

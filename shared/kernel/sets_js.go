@@ -27,8 +27,8 @@ func vectorSets() []*Set {
 	switch probe[0] {
 	case -1: // Nothing ran: this is the SIMD128 module.
 		return []*Set{simd128}
-	case 2 * spec.ShortLimit: // Pairs saturated: x86 without VNNI, where the sum of four costs a second multiplication.
-		return []*Set{pairs, dot, simd128}
+	case 4 * 255 * 127, 4 * -1 * 127: // VNNI and Arm, which sum four products at once.
+		return []*Set{dot, pairs, simd128}
 	}
-	return []*Set{dot, pairs, simd128}
+	return []*Set{pairs, dot, simd128}
 }
