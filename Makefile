@@ -13,6 +13,7 @@ endif
 
 WITH_LIBTORCH := scripts/with-libtorch.sh '$(CACHE)'
 GOLANGCI_LINT := $(CACHE)/golangci-lint-2.15.0/golangci-lint
+PYTHON_LINTERS := $(CACHE)/ruff-0.17.8-mypy-2.5.0
 CORPUS := build/corpus.jsonl
 TEST_MODEL := build/test-model.safetensors
 DEMO_MODEL := build/demo.safetensors
@@ -23,7 +24,7 @@ LINTS := lint-go lint-python
 .DELETE_ON_ERROR:
 .PHONY: build demo test lint bench clean test-go lint-go lint-python FORCE
 
--include shared/kernel/build.mk wasm/build.mk frontend/build.mk bench/engine.mk
+-include shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk bench/engine.mk
 
 build: bin/trainer bin/trainer-torch
 
@@ -44,12 +45,29 @@ $(CORPUS): $(wildcard weights/corpus/*.jsonl)
 $(DEMO_MODEL): $(CORPUS) | build
 	bin/trainer train $< --out $@
 
+$(TEST_MODEL): $(CORPUS) bin/trainer-torch | bin/trainer
+	bin/trainer train $< --out $@ --encoder trainer/testdata/encoders/bert --method plain --freeze 0 --epochs 8 --learning-rate 5e-3 --dropout 0.1
+
 test: lint $(TESTS)
 lint: $(LINTS)
 bench: $(BENCHES)
 
 test-go:
 	$(WITH_LIBTORCH) go test ./...
+
+$(GOLANGCI_LINT):
+	GOBIN='$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+lint-go: $(GOLANGCI_LINT)
+	$(WITH_LIBTORCH) '$(GOLANGCI_LINT)' run ./...
+	GOOS=js GOARCH=wasm '$(GOLANGCI_LINT)' run ./shared/... ./wasm/... ./frontend/...
+
+$(PYTHON_LINTERS)/bin/mypy:
+	scripts/python-env.sh '$(PYTHON_LINTERS)' ruff==0.17.8 mypy==2.5.0
+
+lint-python: $(PYTHON_LINTERS)/bin/mypy
+	'$(<D)/ruff' check --no-cache
+	'$<' --cache-dir build/mypy $$(find bench shared trainer -name '*.py' -not -path '*/node_modules/*')
 
 clean:
 	rm -rf bin build dist

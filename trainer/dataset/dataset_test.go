@@ -1,0 +1,61 @@
+package dataset_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"shiwake/shared/modelfile"
+	"shiwake/shared/table"
+	"shiwake/trainer/dataset"
+)
+
+func TestSplitKeepsReportsWholeAndLabelsTrained(t *testing.T) {
+	var rows []table.Row
+	for i := range 200 {
+		rows = append(rows, table.Row{Text: fmt.Sprint(i), Doc: fmt.Sprint(i / 5), Labels: []string{"common"}})
+		if i%20 == 0 {
+			rows[i].Labels = []string{fmt.Sprint("once", i)}
+		}
+	}
+	for seed := range uint64(20) {
+		train, dev, err := dataset.Split(rows, seed)
+		require.NoError(t, err)
+		require.ElementsMatch(t, rows, slices.Concat(train, dev))
+		require.Len(t, dev, 30)
+		require.ElementsMatch(t, dataset.LabelsOf(rows).Names, dataset.LabelsOf(train).Names)
+		for _, row := range dev {
+			require.False(t, slices.ContainsFunc(train, func(other table.Row) bool { return other.Doc == row.Doc }))
+		}
+	}
+}
+
+func TestSplitKeepsCopiesOfATextTogether(t *testing.T) {
+	var rows []table.Row
+	for i := range 100 {
+		rows = append(rows, table.Row{Text: fmt.Sprint(i % 50), Labels: []string{"a"}})
+	}
+	train, dev, err := dataset.Split(rows, 1)
+	require.NoError(t, err)
+	for _, text := range dataset.Texts(dev) {
+		require.NotContains(t, dataset.Texts(train), text)
+	}
+}
+
+func TestSplitOfOneReportNamesTheRemedy(t *testing.T) {
+	_, _, err := dataset.Split(slices.Repeat([]table.Row{{Text: "x", Doc: "1", Labels: []string{"a"}}}, 30), 1)
+	require.ErrorContains(t, err, "--dev")
+}
+
+func TestUnit(t *testing.T) {
+	one, two := table.Row{Text: "停止した。"}, table.Row{Text: "停止した。交換した。"}
+	require.Equal(t, modelfile.Sentence, dataset.Unit(append(slices.Repeat([]table.Row{one}, 19), two)))
+	require.Equal(t, modelfile.Document, dataset.Unit([]table.Row{one, one, two}))
+}
+
+func TestLabelsIgnoreWidth(t *testing.T) {
+	labels := dataset.NewLabels([]string{"IT", "設備"})
+	require.Equal(t, []int{1, 0}, labels.Numbers([]string{"設備", "ＩＴ", "IT", "unknown"}))
+}

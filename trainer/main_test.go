@@ -1,0 +1,149 @@
+//go:build cgo
+
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"shiwake/shared/classifier"
+	"shiwake/shared/modelfile"
+	"shiwake/trainer/metrics"
+	"shiwake/trainer/traintest"
+)
+
+// These tests run the two programs as a user does.
+var installed string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "shiwake-test")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	installed = filepath.Join(dir, "trainer")
+	for program, source := range map[string]string{installed: ".", installed + "-torch": "./helper"} {
+		if output, err := exec.Command("go", "build", "-o", program, source).CombinedOutput(); err != nil {
+			log.Panicf("%v\n%s", err, output)
+		}
+	}
+	m.Run()
+}
+
+func command(args ...string) *exec.Cmd {
+	c := exec.Command(installed, args...)
+	c.Dir, c.Env = os.TempDir(), []string{"OMP_NUM_THREADS=1"}
+	return c
+}
+
+func succeed(t *testing.T, args ...string) (out, log string) {
+	t.Helper()
+	var stderr bytes.Buffer
+	c := command(args...)
+	c.Stderr = &stderr
+	stdout, err := c.Output()
+	require.NoError(t, err, stderr.String())
+	return string(stdout), stderr.String()
+}
+
+// clues writes CSV rows whose label is decided by their last words, after some sentences of filler.
+func clues(t *testing.T, rows, fillers int, seed uint64) string {
+	random := rand.New(rand.NewPCG(seed, 0))
+	pick := func(words ...string) string { return words[random.IntN(len(words))] }
+	table := "text,labels\n"
+	for row := range rows {
+		for range fillers {
+			table += pick("朝", "夜", "昼") + "に" + pick("工場", "倉庫", "配管") + "を" + pick("巡回", "点検") + "した。"
+		}
+		table += fmt.Sprintf("%d号機の%s", random.IntN(100), pick("弁", "ポンプ", "軸受"))
+		table += []string{"が停止した。,状況\n", "を交換した。,措置\n"}[row%2]
+	}
+	path := filepath.Join(t.TempDir(), "rows.csv")
+	require.NoError(t, os.WriteFile(path, []byte(table), 0o644))
+	return path
+}
+
+func trainTiny(data, encoder, out string, more ...string) []string {
+	return append([]string{"train", data, "--out", out, "--encoder", traintest.Testdata("encoders", encoder), "--learning-rate", "5e-3", "--epochs", "8"}, more...)
+}
+
+func macroF1(t *testing.T, data, model string) float64 {
+	out, _ := succeed(t, "eval", data, "--model", model, "--json")
+	var report metrics.Report
+	require.NoError(t, json.Unmarshal([]byte(out), &report))
+	return report.MacroF1
+}
+
+func TestTrainsEachFamilyWithEachMethod(t *testing.T) {
+	for _, encoder := range traintest.Encoders {
+		for _, method := range []string{"plain", "tmix"} {
+			t.Run(encoder+"/"+method, func(t *testing.T) {
+				model := filepath.Join(t.TempDir(), "m.safetensors")
+				out, log := succeed(t, trainTiny(clues(t, 120, 0, 1), encoder, model, "--method", method)...)
+				require.Regexp(t, `^precision +recall +F1.*\n.*状況\n.*措置\n`, out)
+				require.Contains(t, log, "unit: sentence")
+				require.Greater(t, macroF1(t, clues(t, 40, 0, 2), model), 0.95)
+			})
+		}
+	}
+}
+
+func TestLearnsFromEvidenceInTheLastWindow(t *testing.T) {
+	const fillers = 20 // some 160 tokens, where a window holds 64
+	model := filepath.Join(t.TempDir(), "m.safetensors")
+	succeed(t, trainTiny(clues(t, 120, fillers, 1), "bert", model, "--freeze", "0", "--epochs", "20")...)
+	require.Greater(t, macroF1(t, clues(t, 40, fillers, 2), model), 0.95)
+
+	trained, err := classifier.Open(model)
+	require.NoError(t, err)
+	require.Equal(t, modelfile.Document, trained.Info().Unit)
+}
+
+func TestSeedDecidesTheFile(t *testing.T) {
+	data, model := clues(t, 40, 0, 1), filepath.Join(t.TempDir(), "m.safetensors")
+	file := func(seed string) []byte {
+		succeed(t, trainTiny(data, "bert", model, "--seed", seed, "--device", "cpu")...)
+		file, err := os.ReadFile(model)
+		require.NoError(t, err)
+		return file
+	}
+	first := file("7")
+	require.True(t, bytes.Equal(first, file("7")))
+	require.False(t, bytes.Equal(first, file("8")))
+	require.False(t, bytes.Contains(first, []byte("testdata")), "the file reveals a path")
+}
+
+func TestFailuresNameTheirCauseAndKeepTheOldModel(t *testing.T) {
+	data, model := clues(t, 40, 0, 1), filepath.Join(t.TempDir(), "m.safetensors")
+	require.NoError(t, os.WriteFile(model, []byte("earlier"), 0o644))
+	for cause, args := range map[string][]string{
+		"is also an input":      trainTiny(data, "bert", data),
+		"cannot be written":     trainTiny(data, "bert", filepath.Join(model, "below")),
+		"no such file":          trainTiny(data+".absent", "bert", model),
+		"neither a folder":      trainTiny(data, "absent", model),
+		"Lower --learning-rate": trainTiny(data, "bert", model, "--learning-rate", "1e30"),
+		"encoder's 3 layers":    trainTiny(data, "bert", model, "--freeze", "4"),
+		"row 2: the text has":   trainTiny(data, "bert", model, "--dev", clues(t, 2, 6000, 1)),
+		"needs an NVIDIA GPU":   trainTiny(data, "bert", model, "--device", "cuda"),
+	} {
+		c := command(args...)
+		c.Env = append(c.Env, "CUDA_VISIBLE_DEVICES=")
+		output, err := c.CombinedOutput()
+		require.Error(t, err, cause)
+		lines := strings.Split(strings.TrimSpace(string(output)), "\n")
+		require.Contains(t, lines[len(lines)-1], cause)
+	}
+	kept, err := os.ReadFile(model)
+	require.NoError(t, err)
+	require.Equal(t, "earlier", string(kept))
+}
