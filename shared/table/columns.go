@@ -57,7 +57,7 @@ func (g *grid) textColumn(named Columns) (int, error) {
 	}
 	byName, rank := g.recognise(textNames)
 	switch {
-	case rank >= usual && len(byName) == 1:
+	case len(byName) == 1 && (rank >= usual || len(g.sample) == 0):
 		return byName[0], nil
 	case rank >= usual:
 		return absent, g.choice(textOption, "columns %s and %s could both hold the text", letter(byName[0]), letter(byName[1]))

@@ -13,28 +13,7 @@ const titleRows = 30
 // findHeader returns the header and the rows below it, or no header and every row. The header is
 // the row with the best known names or, failing that, the first full row of names.
 func findHeader(rows []row, named Columns) (header []string, below []row) {
-	top := rows[:min(len(rows), titleRows)]
-	widest := 0
-	for _, r := range top {
-		widest = max(widest, filled(r.cells))
-	}
-	found, best, belowData := -1, []int{0, 0}, false
-	for i, r := range top {
-		count, score := filled(r.cells), evidence(r.cells, named)
-		full := count*2 > widest || i == 0 && len(r.cells) == 1 && textNames.bestRank(r.cells) >= usual
-		switch {
-		case score >= conclusive:
-		case slices.ContainsFunc(r.cells, isProse):
-			belowData = belowData || full
-			continue
-		case belowData, score == 0 && (!full || !allNames(r.cells)), !full && count < 2:
-			continue
-		}
-		// Without known names, a later row that is fuller by one cell is data under a header with a gap.
-		if score > best[0] || score == best[0] && (found < 0 || count > best[1]+1) {
-			found, best = i, []int{score, count}
-		}
-	}
+	found := headerIndex(rows[:min(len(rows), titleRows)], named)
 	if found < 0 {
 		return nil, rows
 	}
@@ -46,6 +25,37 @@ func findHeader(rows []row, named Columns) (header []string, below []row) {
 		header = overlay(rows[found-1].cells, header)[:len(header)]
 	}
 	return header, below
+}
+
+func headerIndex(rows []row, named Columns) int {
+	widest := 0
+	for _, r := range rows {
+		widest = max(widest, filled(r.cells))
+	}
+	found, bestScore, bestCount, belowData := -1, 0, 0, false
+	for i, r := range rows {
+		count, score := filled(r.cells), evidence(r.cells, named)
+		namesText := textNames.bestRank(r.cells) >= usual
+		full := count*2 > widest || i == 0 && len(r.cells) == 1 && namesText
+		var better bool
+		switch {
+		case score >= conclusive:
+			better = score > bestScore
+		case slices.ContainsFunc(r.cells, isProse):
+			belowData = belowData || full
+		case belowData, !full && (score == 0 || count < 2):
+		case !allNames(r.cells) && !namesText && (i > 0 || score == 0):
+		case found < 0:
+			better = true
+		default:
+			// A short row of data can look like names, or be one cell fuller than a header with a gap.
+			better = count > bestCount+1 && score >= bestScore || score > bestScore && (namesText || count > bestCount)
+		}
+		if better {
+			found, bestScore, bestCount = i, score, count
+		}
+	}
+	return found
 }
 
 // conclusive is the evidence that makes a row the header wherever it stands.

@@ -62,12 +62,13 @@ func (t *labelledTable) nominateColumns(named Columns) (err error) {
 			return g.choice(textOption, "the column %q cannot hold both the text and the labels", g.name(t.text))
 		}
 		for _, c := range t.lists {
-			if labelNames.rank(g.name(c)) < usual {
+			if labelNames.rank(g.name(c)) < usual && g.holdsTicks(c) {
 				t.ticks = append(t.ticks, c)
 			}
 		}
-		t.lists = slices.DeleteFunc(t.lists, func(c int) bool { return slices.Contains(t.ticks, c) && g.holdsTicks(c) })
-		t.ticks = slices.DeleteFunc(t.ticks, func(c int) bool { return slices.Contains(t.lists, c) })
+		if len(t.lists) > 1 { // one alone may turn out to hold class numbers, so it is read both ways
+			t.lists = slices.DeleteFunc(t.lists, func(c int) bool { return slices.Contains(t.ticks, c) })
+		}
 		return err
 	}
 	var rank rank

@@ -89,6 +89,7 @@ func TestWaysToSaveATable(t *testing.T) {
 		"ticks beside labels":   "text,labels,済,要\nファンが停止した。,状況,○,○\n摩耗のため交換した。,原因|措置,,○\n",
 		"1 and 0":               tickHeader + fmt.Sprintf(ticks, "1", "0"),
 		"1.0 and 0.0":           tickHeader + fmt.Sprintf(ticks, "1.0", "0.0"),
+		"exponents":             tickHeader + fmt.Sprintf(ticks, "1.00E+00", "0.00E+00"),
 		"TRUE and FALSE":        tickHeader + fmt.Sprintf(ticks, "TRUE", "False"),
 		"circles and crosses":   tickHeader + fmt.Sprintf(ticks, "◯", "×"),
 		"circles and x":         tickHeader + fmt.Sprintf(ticks, "○", "ｘ"),
@@ -116,7 +117,7 @@ func TestReportIDs(t *testing.T) {
 		return csv
 	}
 	grouped, alone := []string{"7:t=l", "7:t=l", "8:t=l"}, []string{"t=l", "t=l", "t=l"}
-	assert.Equal(t, grouped, read(t, "a.csv", table("doc", "7", "7", "8"), Columns{}))
+	assert.Equal(t, grouped, read(t, "a.csv", table("doc", "7", "７", "8"), Columns{}))
 	assert.Equal(t, grouped, read(t, "a.csv", table("報告書No.", "7", "", "8"), Columns{}))
 	assert.Equal(t, grouped, read(t, "a.csv", table("Report ID", "7", "〃", "8"), Columns{}))
 	assert.Equal(t, grouped, read(t, "a.csv", table("No.", "7", "", "8"), Columns{}))
@@ -133,6 +134,7 @@ func TestNamedColumns(t *testing.T) {
 	assert.Equal(t, []string{"one=丁+戊", "three=戊"}, read(t, "a.csv", table, Columns{Text: "A", Labels: "丁, 戊"}))
 	assert.Equal(t, []string{"止まった。=状況", "直した。=措置"}, read(t, "a.csv", "止まった。,状況\n直した。,措置\n", Columns{Text: "A", Labels: "B"}))
 	assert.Equal(t, []string{"a=0", "b=1"}, read(t, "a.csv", "text,label\na,0\nb,1\n", Columns{}), "class numbers are not ticks")
+	assert.Equal(t, []string{"a=0", "b=1", "c=2"}, read(t, "a.csv", "text,y\na,0\nb,1\nc,2\n", Columns{Labels: "y"}))
 }
 
 func TestChoiceAndLinesAreReported(t *testing.T) {
@@ -160,6 +162,8 @@ func TestRefusals(t *testing.T) {
 		{"a.csv", "text,labels\na,x\nb, c,y\n", "row 3: 3 cells under 2 columns"},
 		{"a.csv", "text,labels,note\na,x,\nb, c,y,\n", "row 3: 4 cells under 3 columns"},
 		{"a.csv", "text,a,b\nt,○,\nu,△,○\nv,○,\n", `row 3: "△" in column "a" is not a tick`},
+		{"a.csv", "text,a,b,c\nt,○,,\nu,,○,▲\n", `row 3: "▲" in column "c" is not a tick`},
+		{"a.csv", "text,a,b,c\nt,1,0,0\nu,0,1,0\nv,0,0,2\n", `row 4: "2" in column "c" is not a tick`},
 		{"a.csv", "text,a,b\nt,○,x\nu,○,\n", `"x" could mean yes or no`},
 		{"a.csv", "text,担当,済\nt,甲,○\n", `cannot tell which column holds the labels; choose from "text", "担当", "済" with --labels-column`},
 		{"a.csv", "text,分類,a,b\nt,電気,○,\nu,機械,,○\n", "or in the columns of ticks"},

@@ -4,6 +4,8 @@ import (
 	"encoding/json/jsontext"
 	"io"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // Record is a row that needs no labels.
@@ -88,11 +90,11 @@ func (r *Reader) Next() (Record, error) {
 	if err != nil {
 		return Record{}, err
 	}
-	cells, width := next.cells, len(r.grid.header())
-	if len(cells) < width {
-		cells = append(cells, make([]string, width-len(cells))...)
-	} else if filled(cells[width:]) == 0 {
-		cells = cells[:width]
+	cells, columns := next.cells, len(r.grid.header())
+	if len(cells) < columns {
+		cells = append(cells, make([]string, columns-len(cells))...)
+	} else if filled(cells[columns:]) == 0 {
+		cells = cells[:columns]
 	}
 	return Record{Text: next.cell(r.text), Doc: doc, Line: next.at.number(), Cells: cells, kinds: next.kinds}, nil
 }
@@ -108,8 +110,10 @@ func (r *Reader) next() (next row, doc string, err error) {
 	// A sheet gives the id once, in the first row or in merged cells, or repeats it with a ditto mark.
 	switch id := trim(next.cell(r.doc)); {
 	case id == r.lastDoc:
-	case g.json || id != "" && id != "〃" && id != "同上":
-		r.lastDoc = strings.Clone(id)
+	case g.json:
+		r.lastDoc = id
+	case id != "" && id != "〃" && id != "同上":
+		r.lastDoc = strings.Clone(width.Fold.String(id))
 	}
 	return next, r.lastDoc, nil
 }

@@ -73,6 +73,8 @@ func TestTablesWithoutLabels(t *testing.T) {
 		assert.Equal(t, want, texts(t, c[0], c[1]), c[1])
 	}
 	assert.Equal(t, []string{`"Stop" was pressed`}, texts(t, "a.tsv", "id\ttext\n1\t\"Stop\" was pressed"))
+	terse := []string{"Pump stopped at night", "Wrong alt text on page"}
+	assert.Equal(t, terse, texts(t, "a.csv", "summary,team\n"+terse[0]+",ops\n"+terse[1]+",class\n"), "a row of data is not the header")
 	assert.Empty(t, texts(t, "a.csv", ""))
 	assert.Empty(t, texts(t, "a.csv", "id,text\n"))
 }

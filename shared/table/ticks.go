@@ -2,7 +2,10 @@ package table
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -21,8 +24,8 @@ const (
 var marks = func() map[string]mark {
 	marks := map[string]mark{}
 	for m, spellings := range map[mark]string{
-		ticked:   "1 1.0 1.00 true yes y ✓ ✔ ☑ ✅ √ レ ○ 〇 ◯ ● ◎ ⚪ ⭕ ■ o 有 有り あり はい 該当",
-		crossed:  "0 0.0 0.00 false no n × ✕ ✖ ✗ ✘ ❌ 無 無し なし いいえ 非該当",
+		ticked:   "true yes y ★ * ✓ ✔ ☑ ✅ √ レ ○ 〇 ◯ ● ◎ ⚪ ⭕ ■ o 有 有り あり はい 該当",
+		crossed:  "false no n × ✕ ✖ ✗ ✘ ❌ 無 無し なし いいえ 非該当",
 		unmarked: "- ー ― — – − ‐ ☐ □",
 		letterX:  "x",
 	} {
@@ -43,10 +46,18 @@ func readMark(cell string) mark {
 	const longestMark = 15 // bytes
 	if cell = trim(cell); cell == "" {
 		return unmarked
-	} else if len(cell) <= longestMark {
-		if m, ok := marks[strings.ToLower(norm.NFKC.String(strings.TrimRight(cell, "\ufe0e\ufe0f")))]; ok {
-			return m
-		}
+	} else if len(cell) > longestMark {
+		return notAMark
+	}
+	cell = strings.ToLower(norm.NFKC.String(strings.TrimRight(cell, "\ufe0e\ufe0f")))
+	if m, ok := marks[cell]; ok {
+		return m
+	}
+	switch n, err := strconv.ParseFloat(cell, 64); {
+	case err == nil && n == 1:
+		return ticked
+	case err == nil && n == 0:
+		return crossed
 	}
 	return notAMark
 }
@@ -72,7 +83,10 @@ func (t *tally) add(cell, label string, at place) mark {
 // isTicks reports whether the column was meant as ticks, even if some cell is not one.
 func (t tally) isTicks() bool {
 	positive := t.count[ticked] + t.count[letterX]
-	return t.count[notAMark] == 0 || positive > 0 && positive+t.count[crossed] >= t.count[notAMark]
+	mostly := positive+t.count[crossed] >= t.count[notAMark]
+	oneSign := utf8.RuneCountInString(t.stranger) == 1
+	symbol := oneSign && strings.ContainsFunc(t.stranger, unicode.IsSymbol)
+	return t.count[notAMark] == 0 || symbol || mostly && (positive > 0 || oneSign)
 }
 
 func (t tally) isEmpty() bool { return slices.Max(t.count[ticked:]) == 0 }
@@ -89,6 +103,12 @@ func (g *grid) holdsTicks(c int) bool {
 // settleColumns keeps the nominated columns that turned out to hold labels.
 func (t *labelledTable) settleColumns() error {
 	g := t.grid
+	if len(t.ticks) == 1 && slices.Equal(t.lists, t.ticks) { // one named column, read both ways
+		if t.tally[0].count[notAMark] > 0 {
+			return t.keepTicks(nil)
+		}
+		t.lists, t.cells = nil, nil
+	}
 	var kept []int // indexes into t.ticks
 	for i, tally := range t.tally {
 		if !tally.isEmpty() && (t.settled || tally.isTicks()) {
