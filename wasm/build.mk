@@ -45,7 +45,7 @@ lint-js: $(NODE_MODULES)
 
 test-js: $(JS_PACKAGE)
 	go run ./wasm/test/fixtures build/js-fixtures
-	node --test --test-concurrency=1 wasm/test/*.test.js
+	node --test --test-concurrency=1 --test-reporter=spec wasm/test/*.test.js
 
 LINTS += lint-js
 TESTS += test-js
