@@ -1,0 +1,38 @@
+# The engine beside onnxruntime and transformers.js. docs/performance.md explains the figures.
+#   ONLY='minilm/report bert-base/load'  runs only the steps whose names contain one of these
+#   TRAINED=m.safetensors                is the model on which wasm and native scores are compared
+
+ENGINE_PEERS := $(abspath $(CACHE))/engine-peers
+ENGINE_PYTHON := $(ENGINE_PEERS)/python/bin/python
+ENGINE_TEXT := $(or $(wildcard $(DATA)/reports/test.jsonl),$(CORPUS))
+ENCODER_minilm := sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+ENCODER_bert-base := google-bert/bert-base-multilingual-cased
+ENGINE_MODELS := $(foreach model,minilm bert-base,build/bench/$(model)/plan.json build/bench/$(model)/onnx/model_quantized.onnx)
+
+.PHONY: bench-engine bench-engine-setup
+
+bench-engine: bench-engine-setup
+	node bench/engine/run.js --peers '$(ENGINE_PEERS)' $(if $(TRAINED),--trained '$(TRAINED)') $(ONLY)
+
+bench-engine-setup: $(JS_PACKAGE) $(ENGINE_PEERS)/node_modules/.package-lock.json $(ENGINE_MODELS) build/bench/native
+
+build/bench/native: FORCE
+	CGO_ENABLED=0 go build -o $@ ./bench/engine/native
+
+$(ENGINE_PEERS)/node_modules/.package-lock.json: bench/engine/peers/package.json
+	install -D -m 644 $< '$(ENGINE_PEERS)/package.json'
+	cd '$(ENGINE_PEERS)' && npm install --no-audit --no-fund --ignore-scripts --loglevel=error
+	touch $@
+
+$(ENGINE_PEERS)/python/installed: bench/engine/requirements.txt
+	python3 -m venv '$(@D)' || { echo "The native peer needs Python 3.11 or later, with venv." >&2; exit 1; }
+	'$(ENGINE_PYTHON)' -m pip install --quiet --requirement $<
+	touch $@
+
+build/bench/%/plan.json: $(ENGINE_TEXT) $(wildcard bench/engine/prepare/*.go)
+	go run ./bench/engine/prepare $(ENCODER_$*) $< $(@D)
+
+build/bench/%/onnx/model_quantized.onnx: build/bench/%/plan.json bench/engine/peer_model.py $(ENGINE_PEERS)/python/installed
+	'$(ENGINE_PYTHON)' bench/engine/peer_model.py build/bench/$*
+
+BENCHES += bench-engine
