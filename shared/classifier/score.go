@@ -87,7 +87,7 @@ func (b *batch) add(unit int, text string) {
 func (b *batch) flush() {
 	width := len(b.vector)
 	b.pooled = slices.Grow(b.pooled[:0], len(b.windows)*width)[:len(b.windows)*width]
-	b.encoder.MeanPool(b.windows, b.pooled)
+	b.encoder.Pool(b.windows, b.pooled)
 	for i, p := range b.parts {
 		for j, x := range b.pooled[i*width:][:width] {
 			b.vector[j] += float32(p.share * x) // the conversion keeps Arm from fusing, and so rounding differently

@@ -34,7 +34,7 @@ func scoresByFormula(t *testing.T, m *modelfile.Model, text string) []float64 {
 
 	sum, pooled, total := make([]float64, m.Encoder.Width), make([]float32, m.Encoder.Width), 0.0
 	for _, window := range tokenizer.Windows(normalise.Text(text), m.Encoder.Window) {
-		e.MeanPool([][]int32{window}, pooled)
+		e.Pool([][]int32{window}, pooled)
 		weight := float64(len(window))
 		if m.Encoder.Pooling == modelfile.FirstToken {
 			weight = 1

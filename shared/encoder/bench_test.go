@@ -28,8 +28,8 @@ func eachBenchShape(b *testing.B, bench func(b *testing.B, set *kernel.Set, c mo
 	}
 }
 
-// BenchmarkMeanPool's GOPS count two operations for each weight and token, and nothing else.
-func BenchmarkMeanPool(b *testing.B) {
+// BenchmarkPool's GOPS count two operations for each weight and token, and nothing else.
+func BenchmarkPool(b *testing.B) {
 	eachBenchShape(b, func(b *testing.B, set *kernel.Set, c modelfile.Config) {
 		weights := len(c.Attention) * c.Width * (4*c.Width + upWidth(c) + c.Intermediate)
 		for _, input := range []struct {
@@ -39,9 +39,9 @@ func BenchmarkMeanPool(b *testing.B) {
 			b.Run(input.name, func(b *testing.B) {
 				e, windows := mustLoad(b, set, c), randomWindows(input.lengths...)
 				out := make([]float32, len(windows)*c.Width)
-				e.MeanPool(windows[:1], out)
+				e.Pool(windows[:1], out)
 				for b.Loop() {
-					e.MeanPool(windows, out)
+					e.Pool(windows, out)
 				}
 				b.ReportMetric(2*float64(weights)*float64(countTokens(windows)*b.N)/float64(b.Elapsed()), "GOPS")
 			})

@@ -14,6 +14,8 @@ func check(w *modelfile.Encoder) error {
 	switch {
 	case !modern && w.Family != modelfile.BERT:
 		return errors.New("unknown encoder family " + strconv.Quote(string(w.Family)))
+	case w.Pooling != "" && w.Pooling != modelfile.MeanPooling && w.Pooling != modelfile.FirstToken:
+		return errors.New("unknown pooling " + strconv.Quote(string(w.Pooling)))
 	case w.Width < 1 || w.Heads < 1 || w.Width%w.Heads != 0:
 		return errors.New("the width does not divide into heads")
 	case modern && w.Width/w.Heads%2 != 0:

@@ -69,9 +69,9 @@ func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
 	return e, nil
 }
 
-// MeanPool sets out, (len(windows), width), to the mean of each window's last hidden states.
+// Pool sets out, (len(windows), width), to each window's last hidden states, pooled as Config.Pooling says.
 // It panics on an empty window, one longer than Window, or an id outside the vocabulary.
-func (e *Encoder) MeanPool(windows [][]int32, out []float32) {
+func (e *Encoder) Pool(windows [][]int32, out []float32) {
 	tokens := 0
 	for _, window := range windows {
 		if len(window) == 0 || len(window) > e.Window {

@@ -1,9 +1,14 @@
 package encoder
 
 import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/binary"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"sync"
 	"testing"
@@ -35,8 +40,14 @@ func modernShape(width, heads, intermediate, layers, window, reach int) modelfil
 	return c
 }
 
+func firstTokenOf(c modelfile.Config) modelfile.Config {
+	c.Pooling = modelfile.FirstToken
+	return c
+}
+
 var shapes = []modelfile.Config{
 	bertShape(32, 4, 37, 2, 40),
+	firstTokenOf(bertShape(24, 2, 40, 2, 40)),
 	bertShape(21, 3, 48, 2, 300),
 	modernShape(32, 4, 48, 3, 40, 4),
 	modernShape(66, 3, 37, 2, 70, 9),
@@ -73,9 +84,9 @@ func mixedWindows(count, longest int) [][]int32 {
 	return randomWindows(lengths...)
 }
 
-func meanPool(e *Encoder, windows [][]int32) []float32 {
+func pooled(e *Encoder, windows [][]int32) []float32 {
 	out := make([]float32, len(windows)*e.Width)
-	e.MeanPool(windows, out)
+	e.Pool(windows, out)
 	return out
 }
 
@@ -88,7 +99,7 @@ func TestMatchesFloat64Reference(t *testing.T) {
 	eachShape(t, func(t *testing.T, c modelfile.Config) {
 		e, weights := mustLoad(t, kernel.Best(), c), randomWeights(c)
 		for _, window := range mixedWindows(6, c.Window) {
-			got := meanPool(e, [][]int32{window})
+			got := pooled(e, [][]int32{window})
 			var errors, size float64
 			for i, want := range reference(weights, window) {
 				errors += math.Pow(float64(got[i])-want, 2)
@@ -105,25 +116,44 @@ func TestResultIgnoresBatchThreadsAndKernels(t *testing.T) {
 		oracle := mustLoad(t, kernel.Plain, c)
 		var alone []float32
 		for i := range windows {
-			alone = append(alone, meanPool(oracle, windows[i:i+1])...)
+			alone = append(alone, pooled(oracle, windows[i:i+1])...)
 		}
 		for _, set := range kernel.Available() {
 			for _, threads := range []int{1, 3} {
 				withThreads(t, threads)
-				assert.Equal(t, alone, meanPool(mustLoad(t, set, c), windows), "%s on %d threads", set.Name, threads)
+				assert.Equal(t, alone, pooled(mustLoad(t, set, c), windows), "%s on %d threads", set.Name, threads)
 			}
 		}
 	})
+}
+
+var update = flag.Bool("update", false, "rewrite the golden file")
+
+//go:embed testdata/results.sha256
+var golden string
+
+// make test also runs this in Chromium and on arm64, whose compiler fuses whatever it may.
+func TestSameOnEveryTarget(t *testing.T) {
+	digest := sha256.New()
+	for _, c := range shapes {
+		require.NoError(t, binary.Write(digest, binary.LittleEndian, pooled(mustLoad(t, kernel.Best(), c), mixedWindows(6, c.Window))))
+	}
+	got := fmt.Sprintf("%x\n", digest.Sum(nil))
+	if *update {
+		require.NoError(t, os.WriteFile("testdata/results.sha256", []byte(got), 0o644))
+		return
+	}
+	assert.Equal(t, golden, got)
 }
 
 func TestConcurrentCallsShareBoundedScratch(t *testing.T) {
 	withThreads(t, 2)
 	e := mustLoad(t, kernel.Best(), shapes[0])
 	windows := mixedWindows(300, e.Window)
-	want := meanPool(e, windows)
+	want := pooled(e, windows)
 	var callers sync.WaitGroup
 	for n := 0; n < len(windows); n += 37 {
-		callers.Go(func() { assert.Equal(t, want[:n*e.Width], meanPool(e, windows[:n])) })
+		callers.Go(func() { assert.Equal(t, want[:n*e.Width], pooled(e, windows[:n])) })
 	}
 	callers.Wait()
 	assert.LessOrEqual(t, len(e.pool.passes), 2)
@@ -132,8 +162,8 @@ func TestConcurrentCallsShareBoundedScratch(t *testing.T) {
 func TestWarmCallsAllocateNothing(t *testing.T) {
 	eachShape(t, func(t *testing.T, c modelfile.Config) {
 		e, windows := mustLoad(t, kernel.Best(), c), mixedWindows(5, 40)
-		out := meanPool(e, windows)
-		assert.Zero(t, testing.AllocsPerRun(5, func() { e.MeanPool(windows, out) }))
+		out := pooled(e, windows)
+		assert.Zero(t, testing.AllocsPerRun(5, func() { e.Pool(windows, out) }))
 	})
 }
 
@@ -141,6 +171,7 @@ func TestRefusesInconsistentWeights(t *testing.T) {
 	type weights = modelfile.Encoder
 	for message, damage := range map[string]func(*weights){
 		"unknown encoder":    func(w *weights) { w.Family = "gpt" },
+		"unknown pooling":    func(w *weights) { w.Pooling = "max" },
 		"into heads":         func(w *weights) { w.Heads = 5 },
 		"odd width":          func(w *weights) { w.Heads = 32 },
 		"window is not":      func(w *weights) { w.Window = 0 },
@@ -155,7 +186,7 @@ func TestRefusesInconsistentWeights(t *testing.T) {
 		"impossible":         func(w *weights) { w.Attention = make([]modelfile.Attention, 3) },
 		"outside ±63":        func(w *weights) { w.Layers[2].Up.Values[7] = -64 },
 	} {
-		w := randomWeights(shapes[2])
+		w := randomWeights(shapes[3])
 		damage(w)
 		_, err := New(w)
 		assert.ErrorContains(t, err, message)
@@ -164,9 +195,9 @@ func TestRefusesInconsistentWeights(t *testing.T) {
 
 func TestPanicsOnImpossibleWindowsAndStaysUsable(t *testing.T) {
 	e := mustLoad(t, kernel.Best(), shapes[0])
-	want := meanPool(e, randomWindows(5))
+	want := pooled(e, randomWindows(5))
 	for _, window := range [][]int32{{}, {-1}, {vocabulary}, make([]int32, e.Window+1)} {
-		assert.Panics(t, func() { meanPool(e, [][]int32{window}) })
+		assert.Panics(t, func() { pooled(e, [][]int32{window}) })
 	}
-	assert.Equal(t, want, meanPool(e, randomWindows(5)))
+	assert.Equal(t, want, pooled(e, randomWindows(5)))
 }

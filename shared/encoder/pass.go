@@ -34,24 +34,27 @@ func (e *Encoder) newPass() *pass {
 	return p
 }
 
-// run takes one batch from ids to mean-pooled vectors.
+// run takes one batch from ids to pooled vectors.
 func (p *pass) run(e *Encoder, windows [][]int32, out []float32) {
 	if e.Family == modelfile.ModernBERT {
 		e.modernBERT(p, windows)
 	} else {
 		e.bert(p, windows)
 	}
-	token := 0
+	start := 0
 	for i, window := range windows {
-		mean := out[i*e.Width:][:e.Width]
+		mean, pooled := out[i*e.Width:][:e.Width], len(window)
+		if e.Pooling == modelfile.FirstToken {
+			pooled = 1
+		}
 		clear(mean)
-		for range window {
-			p.x.AddTo(mean, token)
-			token++
+		for token := range pooled {
+			p.x.AddTo(mean, start+token)
 		}
 		for j := range mean {
-			mean[j] /= float32(len(window))
+			mean[j] /= float32(pooled)
 		}
+		start += len(window)
 	}
 }
 

@@ -51,6 +51,9 @@ func reference(w *modelfile.Encoder, ids []int32) []float64 {
 			x[t] = norm(add(x[t], referenceDense(up[:w.Intermediate], l.Down)), afterFeedForward)
 		}
 	}
+	if w.Pooling == modelfile.FirstToken {
+		x = x[:1]
+	}
 	mean := make([]float64, w.Width)
 	for t := range x {
 		for i, v := range norm(x[t], w.FinalNorm) {

@@ -23,7 +23,7 @@ func TestEngineMatchesTransformers(t *testing.T) {
 				windows := g.Tokenizer.Windows(text, g.Model.Window)
 				require.Equal(t, g.IDs[i:i+1], windows)
 				got := make([]float32, g.Model.Width)
-				engine.MeanPool(windows, got)
+				engine.Pool(windows, got)
 				require.Less(t, relativeError(g.Pooled[i], got), 0.04, text)
 			}
 		})

@@ -200,13 +200,13 @@ func (k *builder) update(o op, total, x vec) {
 
 // addDot adds to each of sums the dot product, of kind o, of a single a and its member of b.
 func (k *builder) addDot(o op, sums, a, b vec) {
-	for i, sum := range sums {
-		switch {
-		case o == opDotPairs:
-			k.update(opAdd16, vec{sum}, k.binary(o, a, b[i:i+1]))
-		case o == opAddDotShorts && !k.fusesShorts:
-			k.update(opAdd32, vec{sum}, k.binary(opDotShorts, a, b[i:i+1]))
-		default:
+	switch {
+	case o == opDotPairs:
+		k.update(opAdd16, sums, k.binary(o, a, b))
+	case o == opAddDotShorts && !k.fusesShorts:
+		k.update(opAdd32, sums, k.binary(opDotShorts, a, b))
+	default:
+		for i, sum := range sums {
 			k.emit(o, sum, a[0], b[i], 0)
 		}
 	}
