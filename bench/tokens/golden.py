@@ -30,7 +30,8 @@ SENTENCES = [
 
 def make_texts() -> list[str]:
     texts = read_texts(AWKWARD) + SENTENCES
-    parts = [*"ああ弁ポﾎﾟ𠮷🔥aAé。. ▁\u3000\r\n\u0301\u200d\u200b\x01", "  ", "00", "ing", "<s>", "<|user|>", "Pump-Unit"]
+    parts = [*"ああ弁ポﾎﾟ𠮷🔥aAé。. ▁\u3000\r\n\u0301\u200d\u200b\x01"]
+    parts += ["  ", "00", "ing", "<s>", "<|user|>", "Pump-Unit"]
     rng = random.Random(1)
     return texts + ["".join(rng.choices(parts, k=rng.randint(1, 10))) for _ in range(150)]
 

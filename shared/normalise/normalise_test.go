@@ -60,7 +60,7 @@ func lettersAndDigits(s string) string {
 			return char
 		}
 		return -1
-	}, norm.NFKD.String(s))
+	}, norm.NFKD.String(strings.ToValidUTF8(s, "?")))
 }
 
 func requireNothingDropped(t *testing.T, text string) {

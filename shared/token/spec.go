@@ -5,7 +5,7 @@
 // its binary form in the model file; training and inference both Load that form.
 //
 // The build tag "engine" leaves out the parsers of Hugging Face's files: merely importing
-// encoding/json adds a sixth to the WebAssembly download.
+// encoding/json adds to the WebAssembly download.
 package token
 
 import "slices"
