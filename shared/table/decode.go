@@ -99,6 +99,9 @@ func (l *lineReader) next() (string, error) {
 		return "", err
 	}
 	l.count++
+	if endsLine(line) {
+		return strings.TrimRight(line, "\r\n"), nil
+	}
 	parts, size := []string{line}, len(line)
 	for !endsLine(line) {
 		if line, err = l.source(); errors.Is(err, io.EOF) {

@@ -11,9 +11,9 @@ import (
 // strict it refuses `a 5" pipe`, and with LazyQuotes an open quote swallows the rows below it.
 type delimited struct {
 	lines     lineReader
-	separator string
-	at        place // of the row being read
-	width     int   // of the last row
+	separator string // one byte
+	at        place  // of the row being read
+	width     int    // of the last row
 }
 
 // noSeparator is the separator of a file with one column, whose commas are text.
@@ -35,11 +35,14 @@ func (d *delimited) next() (row, error) {
 			return row{}, tooManyColumns(d.lines.file, d.at)
 		}
 		var cell string
-		if strings.HasPrefix(strings.TrimLeft(rest, " "), `"`) {
+		switch {
+		case len(rest) > 1 && rest[1] == d.separator[0] && rest[0] >= '0' && rest[0] <= '9': // tables of ticks have millions
+			cell, rest = rest[:1], rest[2:]
+		case strings.HasPrefix(strings.TrimLeft(rest, " "), `"`):
 			if cell, rest, more, err = d.quotedCell(rest); err != nil {
 				return row{}, err
 			}
-		} else {
+		default:
 			cell, rest, more = strings.Cut(rest, d.separator)
 		}
 		cells = append(cells, unguard(cell))

@@ -33,7 +33,7 @@ func extension(file string) string { return strings.ToLower(filepath.Ext(file)) 
 var (
 	zipMagic      = []byte("PK\x03\x04")
 	compoundMagic = []byte("\xd0\xcf\x11\xe0")
-	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^"\r\n])"?[\r\n]`) // Excel's hint
+	separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;|:\t])"?[\r\n]`) // Excel's hint
 )
 
 // openGrid chooses the format by the file's content and name. Where a table is wanted, nothing is

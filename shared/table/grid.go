@@ -59,7 +59,7 @@ func newGrid(file string, next func() (row, error), named Columns) (*grid, error
 		_, _ = all() // titles and the header, which peek has already read
 	}
 	repeatsHeader := func(r row) bool {
-		return filled(header) > 1 && slices.EqualFunc(header, r.cells, func(a, b string) bool { return trim(a) == trim(b) })
+		return slices.EqualFunc(header, r.cells, func(a, b string) bool { return trim(a) == trim(b) }) && filled(header) > 1
 	}
 	g := &grid{file: file, sample: slices.DeleteFunc(slices.Clone(sample), repeatsHeader), next: without(all, repeatsHeader)}
 	names := slices.Clone(header)
@@ -139,6 +139,9 @@ func blank(s string) bool { return trim(s) == "" }
 
 // trim removes spaces and the invisible padding that exports leave.
 func trim(s string) string {
+	if visible := func(b byte) bool { return b > ' ' && b <= '~' }; s == "" || visible(s[0]) && visible(s[len(s)-1]) {
+		return s
+	}
 	return strings.TrimFunc(s, func(r rune) bool {
 		return unicode.IsSpace(r) || r == 0 || r == '\x1a' || r == '\u200b' || r == '\ufeff'
 	})

@@ -46,8 +46,8 @@ type labelledTable struct {
 
 	rows   []Row
 	places []place
-	cells  []int32 // (rows, lists), numbered by labels
-	marks  []mark  // (rows, ticks)
+	cells  []int32  // (rows, lists), numbered by labels
+	marks  [][]mark // (rows, ticks)
 	labels labelCells
 	tally  []tally // for each of ticks
 }
@@ -117,7 +117,7 @@ func (t *labelledTable) readRows() error {
 		if len(t.rows) == MaxRows {
 			return errorAt(g.file, r.at, "more than %d rows; use a part of them", MaxRows)
 		}
-		if r.size() > 2*len(text) { // or the whole line would stay in memory
+		if len(r.cells) > 2 && !g.json { // or the whole line would stay in memory
 			text = strings.Clone(text)
 		}
 		t.rows, t.places = append(t.rows, Row{Text: text, Doc: doc, Line: r.at.number()}), append(t.places, r.at)
@@ -128,9 +128,11 @@ func (t *labelledTable) readRows() error {
 			}
 			t.cells = append(t.cells, id)
 		}
+		marks := make([]mark, len(t.ticks))
 		for i, c := range t.ticks {
-			t.marks = append(t.marks, t.tally[i].add(r.cell(c), tickNames[i], r.at))
+			marks[i] = t.tally[i].add(r.cell(c), tickNames[i], r.at)
 		}
+		t.marks = append(t.marks, marks)
 	}
 }
 
@@ -161,7 +163,7 @@ func (t *labelledTable) fillMerges() error {
 			if list >= 0 {
 				t.cells[i*len(t.lists)+list] = t.cells[top*len(t.lists)+list]
 			} else if tick >= 0 {
-				t.marks[i*len(t.ticks)+tick] = t.marks[top*len(t.ticks)+tick]
+				t.marks[i][tick] = t.marks[top][tick]
 			}
 		}
 	}
@@ -191,7 +193,7 @@ func (t *labelledTable) resolveLabels() error {
 			}
 		}
 		crosses := 0
-		for j, m := range t.marks[i*len(t.ticks):][:len(t.ticks)] {
+		for j, m := range t.marks[i] {
 			if m == ticked {
 				add(tickNames[j])
 			} else if m == crossed {

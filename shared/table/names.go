@@ -44,7 +44,7 @@ var (
 
 func (v vocabulary) rank(name string) rank {
 	const shortestUnknown = 120 // bytes; saves normalising whole texts
-	if len(name) >= shortestUnknown || blank(name) {
+	if len(name) >= shortestUnknown || strings.TrimLeft(name, "0123456789") == "" {
 		return unknown
 	}
 	switch key := nameKey(name); {

@@ -159,16 +159,14 @@ func (t *labelledTable) keepTicks(kept []int) error {
 	} else if anyTick && anyX {
 		return t.grid.choice(labelsOption, `"x" could mean yes or no, since other columns have other ticks; write ○ for yes and × for no, or list only the labels' columns`)
 	}
-	marks := t.marks[:0]
-	for r := range t.rows {
-		for _, i := range kept {
-			m := t.marks[r*len(t.ticks)+i]
-			if m == letterX {
-				m = x
+	for r, marks := range t.marks {
+		for j, i := range kept {
+			if marks[j] = marks[i]; marks[j] == letterX {
+				marks[j] = x
 			}
-			marks = append(marks, m)
 		}
+		t.marks[r] = marks[:len(kept)]
 	}
-	t.ticks, t.marks = columns, marks
+	t.ticks = columns
 	return nil
 }
