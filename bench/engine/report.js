@@ -49,6 +49,8 @@ function timeTable(results, place) {
   if (steps.length === 0) return [];
   /** @type {Record<string, number[]>} */
   const gains = {};
+  /** @type {string[]} */
+  const head = results[`${steps[0]}/${place}`].map((/** @type {Timing} */ { name, runs }) => `${name} (${runs})`);
   const rows = steps.map((step) => {
     /** @type {Timing[]} */
     const timings = results[`${step}/${place}`];
@@ -57,9 +59,8 @@ function timeTable(results, place) {
       if (!timing.peer && !step.endsWith("first-answer")) (gains[timing.name] ??= []).push(peerMs / timing.ms);
       return figure(timing.ms) + spread(timing) + (timing.peer ? "" : ` (**${(peerMs / timing.ms).toFixed(2)}×**)`);
     });
-    return [step, ...cells, timings.at(-1)?.batch ?? ""];
+    return [step, ...head.map((_, i) => cells[i] ?? "–"), timings.at(-1)?.batch ?? ""];
   });
-  const head = results[`${steps[0]}/${place}`].map((/** @type {Timing} */ { name, runs }) => `${name} (${runs})`);
   const means = Object.entries(gains).map(([name, list]) => {
     const mean = list.reduce((a, b) => a * b) ** (1 / list.length);
     return `${name}: geometric mean ${mean.toFixed(2)}×, least ${Math.min(...list).toFixed(2)}×`;
@@ -77,9 +78,10 @@ function rateTable(results) {
     .map((row) => {
       const { cases, operationsPerToken } = plan(row.case.split("/")[0]);
       const gops = (cases["1000-sentences"].ids.flat().length * operationsPerToken) / row.ours_ms / 1e6;
-      return [row.case, row.kernels, figure(gops)];
+      const peak = results.peak[row.kernels];
+      return [row.case, row.kernels, figure(gops), ...(peak ? [figure(peak), `${Math.round((100 * gops) / peak)}%`] : ["–", "–"])];
     });
-  return table([["whole call", "kernels", "GOPS"], ...rows]);
+  return table([["case", "kernels", "whole call, GOPS", "tile alone, GOPS", "share"], ...rows]);
 }
 
 /** @param {Results} results */
@@ -96,11 +98,11 @@ function textTable(results) {
 
 /** @param {Results} results */
 export function tables(results) {
-  const { machine, download, text, memory, agreement } = results;
+  const { machine, peak, download, text, memory, agreement } = results;
   return [
     machine,
     ...["browser", "native-1", "native-2"].flatMap((place) => timeTable(results, place)),
-    rateTable(results),
+    peak && rateTable(results),
     text && textTable(results),
     download && `Download, gzipped: ${megabytes(download.ours)}; onnxruntime-web: ${megabytes(download.peer)}`,
     memory &&

@@ -1,4 +1,5 @@
 // What the benchmark measures. Each step starts its own contenders, so that any can be run alone.
+import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -15,7 +16,7 @@ const inBrowser = /** @type {const} */ (["wasm-relaxed", "wasm-simd128", "onnxru
 /** Rounds in turn, and calls in each. A thousand sentences take long enough to even out noise in one call. */
 export const efforts = {
   sentence: { rounds: 5, calls: 10 },
-  report: { rounds: 5, calls: 1 },
+  report: { rounds: 3, calls: 1 },
   documents: { rounds: 3, calls: 1 },
   "1000-sentences": { rounds: 1, calls: 1 },
 };
@@ -33,9 +34,9 @@ export const plan = (model) => JSON.parse(readFileSync(join(work, model, "plan.j
 async function withWarm(starting, model, use) {
   const contenders = await Promise.all(starting);
   try {
-    const { report } = plan(model).cases;
+    const { sentence } = plan(model).cases;
     for (const contender of contenders) {
-      for (const end = Date.now() + 800; Date.now() < end; ) await run(contender, report);
+      for (const end = Date.now() + 800; Date.now() < end; ) await run(contender, sentence, { calls: 3 });
     }
     return await use(contenders);
   } finally {
@@ -119,6 +120,16 @@ async function agreement({ browser, trained }) {
   return { trained: Boolean(trained), sentences: expected.length, largest };
 }
 
+/** The GOPS of each kernel set's matrix tile alone, by the set's name. */
+function peaks() {
+  const bench = ["-run=^$", "-bench=Peak", "./shared/kernel"];
+  const inChromium = ["-exec", `node "${join(root, "shared/kernel/wasm/exec-chromium.mjs")}"`];
+  const output =
+    execFileSync("go", ["test", ...bench], { cwd: root, encoding: "utf8" }) +
+    execFileSync("go", ["test", ...inChromium, ...bench], { cwd: root, encoding: "utf8", env: { ...process.env, GOOS: "js", GOARCH: "wasm" } });
+  return Object.fromEntries([...output.matchAll(/Peak\/(\S+?)(?:-\d+)?\s.*?([\d.]+) GOPS/g)].map(([, name, gops]) => [name, Number(gops)]));
+}
+
 /** @param {Setting} setting */
 function downloads({ peers }) {
   const gzipped = (/** @type {string} */ folder, /** @type {string[]} */ ...names) =>
@@ -136,14 +147,16 @@ function downloads({ peers }) {
 export function steps(setting) {
   const python = join(setting.peers, "python/bin/python");
   /** @type {[string, () => unknown][]} */
-  const list = [["download", () => downloads(setting)]];
+  const list = [["download", () => downloads(setting)], ["peak", peaks]];
   for (const model of models) list.push([`${model}/first-answer/browser`, () => firstAnswer(setting, model)]);
   list.push(["text", () => textHandling(setting)]);
   for (const [name, effort] of Object.entries(efforts)) {
     for (const model of models) {
       /** @param {(Contender | Promise<Contender>)[]} contenders */
       const time = (contenders) => withWarm(contenders, model, (warm) => race(warm, plan(model).cases[name], effort));
-      list.push([`${model}/${name}/browser`, () => time(inBrowser.map((kind) => setting.browser.open(kind, model)))]);
+      // transformers.js is onnxruntime-web plus a tokenizer, so it sits out the case that takes minutes.
+      const kinds = inBrowser.filter((kind) => `${kind} ${model}/${name}` !== "transformers.js bert-base/1000-sentences");
+      list.push([`${model}/${name}/browser`, () => time(kinds.map((kind) => setting.browser.open(kind, model)))]);
       for (const threads of [1, 2]) {
         list.push([`${model}/${name}/native-${threads}`, () => time([native(model, { threads }), native(model, { threads, python })])]);
       }
