@@ -54,6 +54,7 @@ bench: $(BENCHES)
 
 test-go:
 	$(WITH_LIBTORCH) go test ./...
+	GOOS=js GOARCH=wasm go test -exec 'node $(CURDIR)/shared/kernel/wasm/exec.mjs' ./trainer/compress
 
 $(GOLANGCI_LINT):
 	GOBIN='$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -123,6 +124,43 @@ func TestSeedDecidesTheFile(t *testing.T) {
 	require.False(t, bytes.Contains(first, []byte("testdata")), "the file reveals a path")
 }
 
+func TestKilledRunResumesToTheSameFile(t *testing.T) {
+	dir := t.TempDir()
+	data, unlabelled, model := clues(t, 120, 0, 1), filepath.Join(dir, "more.txt"), filepath.Join(dir, "m.safetensors")
+	require.NoError(t, os.WriteFile(unlabelled, []byte("弁が停止した。軸受を交換した。\n配管を点検した。"), 0o644))
+	args := trainTiny(data, "bert", model, "--epochs", "15", "--unlabeled", unlabelled, "--smoothing", "learned", "--dropout", "0.1", "--device", "cpu")
+	finish := func(args ...string) (file []byte, log string) {
+		_, log = succeed(t, args...)
+		require.NoFileExists(t, model+".checkpoint")
+		file, err := os.ReadFile(model)
+		require.NoError(t, err)
+		return file, log
+	}
+	kill := func() {
+		c := command(args...)
+		log, err := c.StderrPipe()
+		require.NoError(t, err)
+		require.NoError(t, c.Start())
+		// The helper shares the pipe, so it ends only when the helper has noticed and left too.
+		for lines := bufio.NewScanner(log); lines.Scan(); {
+			if strings.Contains(lines.Text(), "Epoch 2/") {
+				require.NoError(t, c.Process.Kill())
+			}
+		}
+		require.Error(t, c.Wait())
+	}
+
+	unbroken, log := finish(args...)
+	require.Contains(t, log, "3 unlabelled rows")
+	kill()
+	resumed, log := finish(args...)
+	require.Contains(t, log, "Resuming after step")
+	require.True(t, bytes.Equal(unbroken, resumed))
+	kill()
+	_, log = finish(append(args, "--alpha", "3")...)
+	require.Contains(t, log, "Starting afresh")
+}
+
 func TestFailuresNameTheirCauseAndKeepTheOldModel(t *testing.T) {
 	data, model := clues(t, 40, 0, 1), filepath.Join(t.TempDir(), "m.safetensors")
 	require.NoError(t, os.WriteFile(model, []byte("earlier"), 0o644))
@@ -134,6 +172,8 @@ func TestFailuresNameTheirCauseAndKeepTheOldModel(t *testing.T) {
 		"Lower --learning-rate": trainTiny(data, "bert", model, "--learning-rate", "1e30"),
 		"encoder's 3 layers":    trainTiny(data, "bert", model, "--freeze", "4"),
 		"row 2: the text has":   trainTiny(data, "bert", model, "--dev", clues(t, 2, 6000, 1)),
+		"--batch-size must lie": trainTiny(data, "bert", model, "--batch-size", "0"),
+		"among the dev rows":    trainTiny(data, "bert", model, "--dev", data),
 		"needs an NVIDIA GPU":   trainTiny(data, "bert", model, "--device", "cuda"),
 	} {
 		c := command(args...)

@@ -18,6 +18,8 @@ type verbs struct {
 	Train    trainCmd    `cmd:"" help:"Train a model on labelled rows."`
 	Classify classifyCmd `cmd:"" help:"Label text files, tables or standard input."`
 	Eval     evalCmd     `cmd:"" help:"Measure a model on labelled rows."`
+	Serve    serveCmd    `cmd:"" help:"Serve the page on this machine."`
+	Export   exportCmd   `cmd:"" help:"Write what is needed to publish a model."`
 }
 
 // streams are a verb's surroundings: results go to Out, progress and logs to Err.
@@ -35,6 +37,9 @@ func Run(ctx context.Context, args []string, in io.Reader, out, log io.Writer) e
 		return err
 	}
 	command, err := parser.Parse(args)
+	if err == nil {
+		err = checkRanges(command.Flags())
+	}
 	if err != nil {
 		return fmt.Errorf("%w (see --help)", err)
 	}

@@ -9,16 +9,16 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"shiwake/shared/classifier"
-	"shiwake/trainer/dataset"
 	"shiwake/trainer/job"
 	"shiwake/trainer/metrics"
 	"shiwake/trainer/train"
 )
 
 type trainCmd struct {
-	Data string `arg:"" help:"Labelled rows: CSV, TSV, XLSX or JSON Lines."`
-	Out  string `required:"" placeholder:"MODEL" help:"The model file to write."`
-	Dev  string `placeholder:"DATA" help:"Labelled rows on which the checkpoint and thresholds are chosen. By default, 15% of the data."`
+	Data      string `arg:"" help:"Labelled rows: CSV, TSV, XLSX or JSON Lines."`
+	Out       string `required:"" placeholder:"MODEL" help:"The model file to write."`
+	Dev       string `placeholder:"DATA" help:"Labelled rows on which the checkpoint and thresholds are chosen. By default, 15% of the data."`
+	Unlabeled string `placeholder:"DATA" help:"Text without labels to learn from as well: rows, plain text or a folder."`
 	train.Options
 	columnFlags
 }
@@ -31,10 +31,11 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	plan, err := c.plan(ctx, std)
+	plan, err := train.NewPlan(ctx, train.Inputs{Data: c.Data, Dev: c.Dev, Unlabelled: c.Unlabeled, Columns: c.columns()}, c.Options, std.Err)
 	if err != nil {
 		return err
 	}
+	plan.Job.Checkpoint = c.Out + ".checkpoint"
 	outcome, err := plan.Job.Run(ctx, helper, std.Err)
 	if err != nil {
 		return err
@@ -46,31 +47,19 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err := maybe.WriteFile(c.Out, file, 0o644); err != nil {
 		return fmt.Errorf("cannot write %s: %w", c.Out, err)
 	}
+	_ = os.Remove(plan.Job.Checkpoint) // a stale one is harmless
 	fmt.Fprintf(std.Err, "Wrote %s (%.1f MB) from epoch %d. Its figures on the dev rows, which chose its thresholds:\n", c.Out, float64(len(file))/1e6, outcome.Epoch)
 
 	model, err := classifier.Open(c.Out)
 	if err != nil {
 		return err
 	}
-	report, err := metrics.Evaluate(model, plan.Dev)
+	report, err := metrics.Evaluate(model, plan.Dev.Rows)
 	if err != nil {
 		return err
 	}
 	report.Print(std.Out)
 	return nil
-}
-
-func (c *trainCmd) plan(ctx context.Context, std streams) (_ *train.Plan, err error) {
-	data, dev := train.Data{Name: c.Data}, train.Data{Name: c.Dev}
-	if data.Rows, err = dataset.Read(c.Data, c.columns(), std.Err); err != nil {
-		return nil, err
-	}
-	if c.Dev != "" {
-		if dev.Rows, err = dataset.Read(c.Dev, c.columns(), std.Err); err != nil {
-			return nil, err
-		}
-	}
-	return train.NewPlan(ctx, data, dev, c.Options, std.Err)
 }
 
 // checkOut refuses now what would otherwise cost the user a whole run, or their data.
@@ -79,7 +68,7 @@ func (c *trainCmd) checkOut() error {
 		if !out.Mode().IsRegular() {
 			return fmt.Errorf("--out %s is not a file. Name one, such as model.safetensors", c.Out)
 		}
-		for _, path := range []string{c.Data, c.Dev} {
+		for _, path := range []string{c.Data, c.Dev, c.Unlabeled} {
 			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
 				return fmt.Errorf("--out %s is also an input. Choose another name", c.Out)
 			}

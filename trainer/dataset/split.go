@@ -75,3 +75,12 @@ func inseparable(rows []table.Row) (groups [][]int) {
 	}
 	return groups
 }
+
+// Without returns the rows whose text is not among the others'.
+func Without(rows, others []table.Row) []table.Row {
+	taken := map[string]bool{}
+	for _, row := range others {
+		taken[normalise.Text(row.Text)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row table.Row) bool { return taken[normalise.Text(row.Text)] })
+}

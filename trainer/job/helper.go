@@ -2,7 +2,9 @@ package job
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/gob"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -57,9 +59,11 @@ func (j *Job) Run(ctx context.Context, helper string, log io.Writer) (*Outcome, 
 // Serve is the helper's side of Run. Work's context ends when the trainer does, however it died.
 func Serve(in io.Reader, out io.Writer, work func(context.Context, *Job) (*Outcome, error)) error {
 	var j Job
-	if err := gob.NewDecoder(in).Decode(&j); err != nil {
+	received := sha256.New()
+	if err := gob.NewDecoder(io.TeeReader(in, received)).Decode(&j); err != nil {
 		return fmt.Errorf("%s is started by `trainer train`, and got no job from it: %w", helperName, err)
 	}
+	j.Fingerprint = hex.EncodeToString(received.Sum(nil))
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		_, _ = io.Copy(io.Discard, in)

@@ -2,24 +2,46 @@
 // standard input, and an Outcome comes back on standard output.
 package job
 
-import "shiwake/trainer/weights"
+import (
+	"math"
+
+	"shiwake/trainer/metrics"
+	"shiwake/trainer/weights"
+)
 
 // Job is one training run.
 type Job struct {
 	Settings
-	Model      *weights.Model[weights.Array] // pretrained, without a head
-	Labels     int
-	NeverEmpty bool // see modelfile.Model
-	Train, Dev []Example
+	Model                  *weights.Model[weights.Array] // pretrained, without a head
+	Labels                 int
+	NeverEmpty             bool // see modelfile.Model
+	Train, Dev, Unlabelled []Example
+	Checkpoint             string // the file in which the run keeps its state; empty for none
+
+	Fingerprint string // of all the above; Serve sets it
 }
 
-// DevLabels returns the gold labels of each dev example.
-func (j *Job) DevLabels() [][]int {
-	labels := make([][]int, len(j.Dev))
-	for i, example := range j.Dev {
-		labels[i] = example.Labels
+// OnDev pairs a model's scores for the dev rows with their labels and the job's decision rule.
+func (j *Job) OnDev(scores [][]float32) metrics.Scored {
+	dev := metrics.Scored{Scores: scores, NeverEmpty: j.NeverEmpty, Fixed: j.Threshold}
+	for _, example := range j.Dev {
+		dev.Gold = append(dev.Gold, example.Labels)
 	}
-	return labels
+	return dev
+}
+
+// PriorLogits returns the log odds of each label among the training rows.
+func (j *Job) PriorLogits() []float32 {
+	logits := make([]float32, j.Labels)
+	for _, example := range j.Train {
+		for _, label := range example.Labels {
+			logits[label]++
+		}
+	}
+	for label, n := range logits {
+		logits[label] = float32(math.Log(float64((n + 1) / (float32(len(j.Train)) - n + 1))))
+	}
+	return logits
 }
 
 // Example is a tokenized row.
@@ -28,34 +50,21 @@ type Example struct {
 	Labels  []int
 }
 
+// Pointers returns the address of each example, by which batches and caches know it.
+func Pointers(examples []Example) []*Example {
+	pointers := make([]*Example, len(examples))
+	for i := range examples {
+		pointers[i] = &examples[i]
+	}
+	return pointers
+}
+
 // Tokens counts the tokens in all windows.
 func (e *Example) Tokens() (n int) {
 	for _, window := range e.Windows {
 		n += len(window)
 	}
 	return n
-}
-
-// Method names a training objective.
-type Method string
-
-// The objectives.
-const (
-	Plain Method = "plain"
-	TMix  Method = "tmix"
-)
-
-// Settings are the choices that decide a run.
-type Settings struct {
-	Method       Method
-	Alpha        float64 // TMix draws λ from Beta(α, α)
-	Epochs       int
-	BatchSize    int
-	LearningRate float64 // the encoder's peak rate
-	Dropout      float64
-	Frozen       int // this many of the lowest layers stay as they are, and with any, the embeddings
-	Seed         uint64
-	Device       string // auto, cpu or cuda
 }
 
 // Outcome is the best checkpoint of a run, or why there is none.

@@ -7,39 +7,48 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 
 	"shiwake/trainer/job"
-	"shiwake/trainer/metrics"
 	"shiwake/trainer/network"
 	"shiwake/trainer/objective"
+	"shiwake/trainer/smoothing"
 	"shiwake/trainer/torch"
+	"shiwake/trainer/weights"
 )
 
 const (
-	headRate    = 1e-3
-	warmUpShare = 0.1
+	headUnits = 128
+	// maxRemembered bounds the kept output of frozen layers: 1 GiB, or 700,000 tokens of width 384.
+	maxRemembered = 1 << 28
+	// saveInterval is the most work that a killed run loses. The end of each epoch is saved too.
+	saveInterval = 5 * time.Minute
 )
 
 // Fit does a job, and reports its progress to log.
 func Fit(ctx context.Context, j *job.Job, log io.Writer) (best *job.Outcome, err error) {
-	device := torch.CPU
-	switch {
-	case j.Device != "cpu" && torch.HasCUDA():
-		device = torch.CUDA
-		fmt.Fprintln(log, "Device: cuda")
-	case j.Device == "cuda":
+	device, name := torch.CPU, "cpu"
+	if j.Device != "cpu" && torch.HasCUDA() {
+		device, name = torch.CUDA, "cuda"
+	} else if j.Device == "cuda" {
 		return nil, errors.New("--device cuda needs an NVIDIA GPU with its driver, and a CUDA build of libtorch (set LIBTORCH and run `make build`). Use --device cpu here")
-	default:
-		fmt.Fprintln(log, "Device: cpu")
 	}
-	err = torch.Run(device, j.Seed, func(s *torch.Scope) (err error) {
-		best, err = newRun(s, j, log).fit(ctx)
-		return err
+	fmt.Fprintln(log, "Device:", name)
+	err = torch.Run(device, func(s *torch.Scope) error {
+		r := newRun(s, j, log)
+		r.resume()
+		if err := r.rememberStarts(ctx); err != nil {
+			return err
+		}
+		if err := r.train(ctx); err != nil {
+			return err
+		}
+		assign(r.optimiser.Parameters, r.Best)
+		best = &job.Outcome{Model: r.net.Snapshot(), Epoch: r.BestEpoch}
+		return nil
 	})
 	return best, err
 }
@@ -47,101 +56,142 @@ func Fit(ctx context.Context, j *job.Job, log io.Writer) (best *job.Outcome, err
 // run is the state of one job.
 type run struct {
 	*job.Job
+	progress
 	net       *network.Network
-	loss      objective.Loss
+	targets   *smoothing.Targets
 	optimiser torch.Adam
-	random    *rand.Rand
 	log       io.Writer
 }
 
 func newRun(s *torch.Scope, j *job.Job, log io.Writer) *run {
-	r := &run{Job: j, loss: objective.Plain, random: rand.New(rand.NewPCG(j.Seed, 0)), log: log}
-	if j.Method == job.TMix {
-		// A stream of its own gives both methods the same head and batches for a seed.
-		r.loss = objective.TMix(j.Alpha, rand.New(rand.NewPCG(j.Seed, 1)))
+	r := &run{Job: j, targets: smoothing.New(s, j, stream(j, smootherStream)), log: log}
+	r.Thresholds = slices.Repeat([]float32{0.5}, j.Labels)
+	model, random := *j.Model, stream(j, headStream)
+	model.Hidden, model.Output = weights.NewAffine(random, headUnits, model.Width), weights.NewAffine(random, j.Labels, headUnits)
+	if !j.Bare {
+		// The first steps are then not spent learning that most labels are absent.
+		model.Output.Bias.Values = j.PriorLogits()
+		r.optimiser.MaxNorm = 1
 	}
-	r.net = network.New(s, withHead(j, r.random), j.Frozen)
+	r.net = network.New(s, &model, j.Frozen)
 	encoder, head := r.net.Parameters()
-	for _, parameter := range encoder {
-		r.optimiser.Add(parameter, j.LearningRate)
-	}
-	for _, parameter := range head {
-		r.optimiser.Add(parameter, headRate)
-	}
+	r.optimiser.Add(j.LearningRate, encoder...)
+	r.optimiser.Add(j.HeadRate, head...)
 	return r
 }
 
-func (r *run) fit(ctx context.Context) (*job.Outcome, error) {
-	epochs := make([][]batch, r.Epochs)
-	for i := range epochs {
-		epochs[i] = shuffledBatches(r.Train, r.BatchSize, r.random)
-	}
-	steps := len(slices.Concat(epochs...))
-	bar := progressbar.NewOptions(r.Epochs*tokensIn(epochs[0]...), progressbar.OptionSetWriter(r.log),
-		progressbar.OptionSetDescription("Training"), progressbar.OptionSetWidth(30), progressbar.OptionThrottle(2*time.Second),
-		progressbar.OptionSetPredictTime(true), progressbar.OptionClearOnFinish())
-
-	best, bestF1, step := &job.Outcome{}, -1.0, 0
-	for i, batches := range epochs {
-		var total float64
-		for _, examples := range batches {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			loss, err := r.step(examples, rateShare(step, steps))
-			if err != nil {
-				return nil, err
-			}
-			total, step = total+loss, step+1
-			_ = bar.Add(tokensIn(examples))
-		}
-		f1 := r.devF1()
-		_ = bar.Clear()
-		fmt.Fprintf(r.log, "Epoch %d/%d: loss %.4f, dev F1 %.1f\n", i+1, r.Epochs, total/float64(len(batches)), 100*f1)
-		// A tie goes to the later epoch, whose margins are wider.
-		if f1 >= bestF1 {
-			bestF1, best = f1, &job.Outcome{Model: r.net.Snapshot(), Epoch: i + 1}
-		}
-	}
-	return best, nil
+func (r *run) newBar(title string, tokens int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(tokens, progressbar.OptionSetWriter(r.log), progressbar.OptionSetDescription(title),
+		progressbar.OptionSetWidth(30), progressbar.OptionThrottle(2*time.Second), progressbar.OptionClearOnFinish())
 }
 
-// rateShare rises linearly to 1 over the warm-up, then falls linearly towards 0.
-func rateShare(step, steps int) float64 {
-	done := (float64(step) + 0.5) / float64(steps)
-	return min(done/warmUpShare, (1-done)/(1-warmUpShare))
+// rememberStarts runs the frozen layers once for as many labelled rows as fit.
+func (r *run) rememberStarts(ctx context.Context) error {
+	if r.Frozen == 0 {
+		return nil
+	}
+	rows, tokens := slices.Concat(job.Pointers(r.Dev), job.Pointers(r.Train)), 0
+	for i, row := range rows {
+		if (tokens+row.Tokens())*r.Model.Width > maxRemembered {
+			rows = rows[:i]
+			break
+		}
+		tokens += row.Tokens()
+	}
+	bar := r.newBar("Frozen layers", tokens)
+	for _, examples := range forScoring(rows) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		r.net.Remember(examples)
+		_ = bar.Add(tokensIn(examples))
+	}
+	return nil
 }
 
-func (r *run) step(examples batch, rateShare float64) (loss float64, err error) {
+func (r *run) train(ctx context.Context) error {
+	steps, tokens := schedule(r.Job), 0
+	for _, s := range steps[r.optimiser.Steps:] {
+		tokens += s.tokens()
+	}
+	bar, saved := r.newBar("Training", max(tokens, 1)), time.Now()
+	var epochStart int
+	var smootherNote string
+	for i, s := range steps {
+		if i == 0 || s.epoch != steps[i-1].epoch {
+			// A resumed run repeats this for the epochs behind it, which restores the smoother.
+			if mass, learned := r.targets.Rebuild(); learned {
+				smootherNote = fmt.Sprintf(", soft mass on negatives %.3f", mass)
+			}
+			epochStart = i
+		}
+		if i < r.optimiser.Steps {
+			continue
+		}
+		if err := errors.Join(ctx.Err(), r.learn(s, i, len(steps))); err != nil {
+			return err
+		}
+		_ = bar.Add(s.tokens())
+		epochEnds := i+1 == len(steps) || steps[i+1].epoch != s.epoch
+		if epochEnds {
+			loss, f1 := r.Loss/float64(i+1-epochStart), r.endEpoch(s.epoch)
+			_ = bar.Clear()
+			fmt.Fprintf(r.log, "Epoch %d/%d: loss %.4f, dev F1 %.1f%s\n", s.epoch, r.Epochs, loss, 100*f1, smootherNote)
+		}
+		if epochEnds || time.Since(saved) > saveInterval {
+			if err := r.save(); err != nil {
+				return err
+			}
+			saved = time.Now()
+		}
+	}
+	return nil
+}
+
+func (r *run) learn(s step, index, steps int) error {
+	random, done := stream(r.Job, firstStepStream+index), (float64(index)+0.5)/float64(steps)
+	torch.Seed(random.Uint64())
+	r.net.Dropout.States = r.Dropout
+	if r.Bare {
+		r.net.Dropout.Attention = r.Dropout
+	}
 	r.net.Scope.Nest(func() {
-		r.net.Dropout = r.Dropout
-		value := r.loss(r.net, objective.NewBatch(r.net.Scope, examples, r.Labels))
-		r.net.Dropout = 0
-		value.Backward()
-		loss = float64(value.Values()[0])
+		loss := objective.Loss(r.net, r.Settings, objective.Step{
+			Labelled: s.labelled, Targets: r.targets.Of(s.labelled), Unlabelled: s.unlabelled, Thresholds: r.Thresholds, Ramp: done,
+		}, random)
+		loss.Backward()
+		r.Loss += float64(loss.Values()[0])
 	})
-	if norm := r.optimiser.Step(rateShare); math.IsNaN(loss+norm) || math.IsInf(loss+norm, 0) {
-		return 0, errors.New("the loss is no longer a number. Lower --learning-rate, and check that the encoder's files are whole")
+	r.net.Dropout = network.Dropout{}
+	if sum := r.Loss + r.optimiser.Step(rateShare(r.Job, done)); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return errors.New("the loss is no longer a number. Lower --learning-rate, and check that the encoder's files are whole")
 	}
-	return loss, nil
+	return nil
 }
 
-func (r *run) devF1() float64 {
-	return metrics.Scored{Scores: Scores(r.net, r.Dev), Gold: r.DevLabels(), NeverEmpty: r.NeverEmpty}.BestF1()
+// endEpoch returns the dev F1, and keeps the parameters if it is the best yet.
+func (r *run) endEpoch(epoch int) float64 {
+	var f1 float64
+	r.Thresholds, f1 = r.OnDev(Scores(r.net, r.Dev)).Tune()
+	r.Loss = 0
+	// A tie goes to the later epoch, whose margins are wider.
+	if f1 >= r.BestF1 {
+		r.BestF1, r.BestEpoch, r.Best = f1, epoch, valuesOf(r.optimiser.Parameters)
+	}
+	return f1
 }
 
 // Scores returns each example's probabilities, in the examples' order.
 func Scores(net *network.Network, examples []job.Example) [][]float32 {
-	const batchSize = 16
-	rows, index := make(batch, len(examples)), map[*job.Example]int{}
-	for i := range examples {
-		rows[i], index[&examples[i]] = &examples[i], i
-	}
-	scores := make([][]float32, len(examples))
-	for _, examples := range cutByLength(rows, batchSize) {
-		for i, row := range net.Scores(examples) {
-			scores[index[examples[i]]] = row
+	rows, of := job.Pointers(examples), map[*job.Example][]float32{}
+	for _, batch := range forScoring(rows) {
+		for i, scores := range net.Scores(batch) {
+			of[batch[i]] = scores
 		}
+	}
+	scores := make([][]float32, len(rows))
+	for i, row := range rows {
+		scores[i] = of[row]
 	}
 	return scores
 }

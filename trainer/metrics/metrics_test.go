@@ -28,13 +28,15 @@ func TestThresholdsFollowTheEvidence(t *testing.T) {
 	}
 	dev.Scores[0][2], dev.Gold[0] = 0.9, []int{0, 2}
 	dev.Scores[1][2] = 0.6
-	for _, threshold := range dev.Thresholds() {
+	thresholds, _ := dev.Tune()
+	for _, threshold := range thresholds {
 		require.InDelta(t, 0.22, threshold, 0.1)
 	}
 }
 
 func TestThresholdsStayAtOneHalfWithoutAReason(t *testing.T) {
 	dev := metrics.Scored{Scores: [][]float32{{1, 0}, {0, 1}}, Gold: [][]int{{0}, {1}}}
-	require.Equal(t, []float32{0.5, 0.5}, dev.Thresholds())
-	require.InDelta(t, 1, dev.BestF1(), 0)
+	thresholds, f1 := dev.Tune()
+	require.Equal(t, []float32{0.5, 0.5}, thresholds)
+	require.InDelta(t, 1, f1, 0)
 }

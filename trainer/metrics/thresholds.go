@@ -22,49 +22,41 @@ type Scored struct {
 	Scores     [][]float32 // (rows, labels)
 	Gold       [][]int
 	NeverEmpty bool
+	Fixed      float32 // a threshold to use for every label, or 0
 }
 
-// BestF1 is the macro F1 at the best common threshold.
-func (s Scored) BestF1() float64 {
-	tallies := s.sweep()
-	return tallies[bestCommon(tallies)].MacroF1()
-}
-
-// Thresholds returns one for each label. A label's own best overfits on few examples, so it is
-// shrunk towards the best common one.
-func (s Scored) Thresholds() []float32 {
-	tallies := s.sweep()
-	common := float64(bestCommon(tallies))
-	thresholds := make([]float32, len(tallies[0]))
-	for label := range thresholds {
-		own := float64(peak(func(i int) float64 { return tallies[i][label].F1() }))
-		n := float64(tallies[0][label].Support())
-		thresholds[label] = threshold(common + (own-common)*n/(n+ownThresholdAt))
+// Tune returns a threshold for each label, and the macro F1 at the best common one, by which
+// checkpoints are compared. A label's own best overfits on few examples, so it is shrunk towards that.
+func (s Scored) Tune() (thresholds []float32, macroF1 float64) {
+	thresholds = slices.Repeat([]float32{s.Fixed}, len(s.Scores[0]))
+	if s.Fixed > 0 {
+		return thresholds, s.tally(s.Fixed).MacroF1()
 	}
-	return thresholds
+	tallies := make([]Tally, candidates)
+	for i := range tallies {
+		tallies[i] = s.tally(threshold(float64(i)))
+	}
+	// The sum weighs rare labels and frequent ones alike.
+	common := peak(func(i int) float64 { return tallies[i].MacroF1() + tallies[i].MicroF1() })
+	for label := range thresholds {
+		own := peak(func(i int) float64 { return tallies[i][label].F1() })
+		n := float64(tallies[0][label].Support())
+		thresholds[label] = threshold(float64(common) + float64(own-common)*n/(n+ownThresholdAt))
+	}
+	return thresholds, tallies[common].MacroF1()
 }
 
 func threshold(candidate float64) float32 {
 	return float32(1 / (1 + math.Exp(-lowestLogit-candidate*logitStep)))
 }
 
-// sweep tallies the rows at each candidate threshold.
-func (s Scored) sweep() []Tally {
-	labels := len(s.Scores[0])
-	tallies := make([]Tally, candidates)
-	for i := range tallies {
-		tallies[i] = make(Tally, labels)
-		thresholds := slices.Repeat([]float32{threshold(float64(i))}, labels)
-		for row, scores := range s.Scores {
-			tallies[i].Add(s.Gold[row], classifier.Choose(scores, thresholds, s.NeverEmpty))
-		}
+func (s Scored) tally(threshold float32) Tally {
+	tally := make(Tally, len(s.Scores[0]))
+	thresholds := slices.Repeat([]float32{threshold}, len(tally))
+	for row, scores := range s.Scores {
+		tally.Add(s.Gold[row], classifier.Choose(scores, thresholds, s.NeverEmpty))
 	}
-	return tallies
-}
-
-// bestCommon weighs rare labels and frequent ones alike.
-func bestCommon(tallies []Tally) int {
-	return peak(func(i int) float64 { return tallies[i].MacroF1() + tallies[i].MicroF1() })
+	return tally
 }
 
 // peak returns the candidate whose neighbourhood scores best, since a lone spike is luck. Among

@@ -12,7 +12,7 @@ func (b bert) embed(tokens torch.Tensor, l *Layout) torch.Tensor {
 func (b bert) block(index int, x torch.Tensor, l *Layout) torch.Tensor {
 	w := b.model.Layers[index]
 	q, k, v := l.heads(linear(x, w.QKV), b.model.Heads)
-	attended := linear(l.merge(torch.Attention(q, k, v, l.bias)), w.AttentionOut)
+	attended := linear(l.merge(torch.Attention(q, k, v, l.bias, b.Dropout.Attention)), w.AttentionOut)
 	x = b.norm(x.Add(b.drop(attended)), w.AttentionNorm)
 	fed := linear(linear(x, w.Up).GELU(), w.Down)
 	return b.norm(x.Add(b.drop(fed)), w.FeedForwardNorm)

@@ -4,13 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"shiwake/shared/modelfile"
 	"shiwake/trainer/job"
 	"shiwake/trainer/torch"
 )
-
-// hidden is the attention bias of a token that must not be seen. It is finite, because padding that
-// can see nothing would otherwise turn into NaN.
-const hidden = -1e9
 
 // Window places one window in a batch's states.
 type Window struct {
@@ -40,7 +37,7 @@ func NewLayout(s *torch.Scope, rows [][]Window) *Layout {
 	}
 	var positions, unpad []int64
 	pad := make([]int64, l.windows*l.longest)
-	bias := slices.Repeat([]float32{hidden}, len(pad))
+	bias := slices.Repeat([]float32{torch.Hidden}, len(pad))
 	for i, w := range windows {
 		for position, weight := range w.Weights {
 			slot := i*l.longest + position
@@ -79,20 +76,23 @@ func (l *Layout) merge(attended torch.Tensor) torch.Tensor {
 	return attended.Transpose(1, 2).Reshape(l.windows*l.longest, -1).Rows(l.unpad)
 }
 
-// pooling is the (rows, tokens) matrix that takes each row's weighted mean over all its windows.
-func (l *Layout) pooling() torch.Tensor {
+// pooling is the (rows, tokens) matrix of each row's weighted mean, over all tokens of all its windows
+// or over their first tokens.
+func (l *Layout) pooling(kind modelfile.Pooling) torch.Tensor {
 	matrix := make([]float32, len(l.Rows)*l.tokens)
 	for r, row := range l.Rows {
-		var total float32
+		shares, total := matrix[r*l.tokens:][:l.tokens], float32(0)
 		for _, w := range row {
-			for _, weight := range w.Weights {
+			if kind == modelfile.FirstToken {
+				w.Weights = w.Weights[:1]
+			}
+			for position, weight := range w.Weights {
+				shares[w.Start+position] = weight
 				total += weight
 			}
 		}
-		for _, w := range row {
-			for position, weight := range w.Weights {
-				matrix[r*l.tokens+w.Start+position] = weight / total
-			}
+		for i := range shares {
+			shares[i] /= total
 		}
 	}
 	return l.scope.Floats(matrix, len(l.Rows), l.tokens)

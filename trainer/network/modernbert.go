@@ -21,7 +21,7 @@ func (m modernBERT) block(index int, x torch.Tensor, l *Layout) torch.Tensor {
 	}
 	q, k, v := l.heads(linear(normed, w.QKV), m.model.Heads)
 	rotate := m.rotary(l.longest, float64(attention.RopeTheta))
-	attended := torch.Attention(rotate(q), rotate(k), v, m.withinReach(l, attention.Reach))
+	attended := torch.Attention(rotate(q), rotate(k), v, m.withinReach(l, attention.Reach), m.Dropout.Attention)
 	x = x.Add(m.drop(linear(l.merge(attended), w.AttentionOut)))
 
 	up := linear(m.norm(x, w.FeedForwardNorm), w.Up).Split(2)
@@ -56,7 +56,7 @@ func (m modernBERT) withinReach(l *Layout, reach int) torch.Tensor {
 	band := make([]float32, l.longest*l.longest)
 	for i := range band {
 		if distance := i/l.longest - i%l.longest; max(distance, -distance) > reach {
-			band[i] = hidden
+			band[i] = torch.Hidden
 		}
 	}
 	return l.bias.Add(m.Scope.Floats(band, l.longest, l.longest))

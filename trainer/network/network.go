@@ -1,4 +1,4 @@
-// Package network is the differentiable model: an encoder of either family, mean pooling and the head.
+// Package network is the differentiable model: an encoder of either family, pooling and the head.
 package network
 
 import (
@@ -23,12 +23,15 @@ type family interface {
 type Network struct {
 	Scope   *torch.Scope
 	Frozen  int     // see job.Settings
-	Dropout float64 // 0 outside training steps
+	Dropout Dropout // zero outside training steps
 
 	model  *weights.Model[torch.Tensor]
 	family family
-	starts startCache
+	starts map[*job.Example][]float32 // see Remember
 }
+
+// Dropout gives the probabilities for hidden states and for attention weights.
+type Dropout struct{ States, Attention float64 }
 
 // States are the hidden states of a batch after some layers.
 type States struct {
@@ -39,7 +42,7 @@ type States struct {
 
 // New copies a model into the scope.
 func New(s *torch.Scope, m *weights.Model[weights.Array], frozen int) *Network {
-	n := &Network{Scope: s, Frozen: frozen, starts: startCache{states: map[*job.Example][]float32{}}}
+	n := &Network{Scope: s, Frozen: frozen, starts: map[*job.Example][]float32{}}
 	n.model = weights.Convert(m, func(a weights.Array, depth int) torch.Tensor {
 		switch {
 		case len(a.Values) == 0:
@@ -106,9 +109,9 @@ func (n *Network) Advance(h States, depth int) States {
 	return h
 }
 
-// Pool runs the remaining layers and returns each row's mean state: (rows, width).
+// Pool runs the remaining layers and returns each row's vector: (rows, width).
 func (n *Network) Pool(h States) torch.Tensor {
-	return h.Layout.pooling().MatMul(n.family.finish(n.Advance(h, n.Depth()).Values))
+	return h.Layout.pooling(n.model.Pooling).MatMul(n.family.finish(n.Advance(h, n.Depth()).Values))
 }
 
 // Logits runs the rest of the model: (rows, labels).
@@ -131,4 +134,4 @@ func (n *Network) norm(x torch.Tensor, a affine) torch.Tensor {
 	return x.LayerNorm(a.Weight, a.Bias, float64(n.model.NormEpsilon))
 }
 
-func (n *Network) drop(x torch.Tensor) torch.Tensor { return x.Dropout(n.Dropout) }
+func (n *Network) drop(x torch.Tensor) torch.Tensor { return x.Dropout(n.Dropout.States) }

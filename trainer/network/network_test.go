@@ -6,21 +6,21 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"shiwake/shared/modelfile"
 	"shiwake/trainer/job"
 	"shiwake/trainer/network"
 	"shiwake/trainer/torch"
 	"shiwake/trainer/traintest"
 )
 
-func pooled(t *testing.T, g *traintest.Golden, frozen int, batches ...[]*job.Example) (last []float32) {
-	require.NoError(t, torch.Run(torch.CPU, 1, func(s *torch.Scope) error {
+func pooled(t *testing.T, g *traintest.Golden, frozen int, examples []*job.Example, remembered ...*job.Example) (vectors []float32) {
+	require.NoError(t, torch.Run(torch.CPU, func(s *torch.Scope) error {
 		net := network.New(s, g.Model, frozen)
-		for _, batch := range batches {
-			last = net.Pool(net.Start(batch)).Values()
-		}
+		net.Remember(remembered)
+		vectors = net.Pool(net.Start(examples)).Values()
 		return nil
 	}))
-	return last
+	return vectors
 }
 
 // transformers read each text alone, so this also shows that a batch's padding changes nothing.
@@ -30,7 +30,9 @@ func TestMatchesTransformers(t *testing.T) {
 			g := traintest.Load(t, name)
 			want, examples := slices.Concat(g.Pooled...), g.Examples()
 			require.InDeltaSlice(t, want, pooled(t, g, 0, examples), 1e-4)
-			require.InDeltaSlice(t, want, pooled(t, g, 2, examples[1:3], examples), 1e-4, "some rows start from the cache")
+			require.InDeltaSlice(t, want, pooled(t, g, 2, examples, examples[1:3]...), 1e-4, "some rows start from the cache")
+			g.Model.Pooling = modelfile.FirstToken
+			require.InDeltaSlice(t, slices.Concat(g.First...), pooled(t, g, 0, examples), 1e-4)
 		})
 	}
 }

@@ -1,34 +1,26 @@
 package network
 
 import (
+	"maps"
 	"slices"
 
 	"shiwake/trainer/job"
 )
 
-// cacheLimit is the most values that the start cache holds: 1 GiB, or 700,000 tokens of width 384.
-const cacheLimit = 1 << 28
-
-// startCache keeps the output of the frozen layers, which is the same in every epoch.
-type startCache struct {
-	states map[*job.Example][]float32
-	size   int
-}
+// Remember keeps the examples' output of the frozen layers, which is the same in every epoch.
+func (n *Network) Remember(examples []*job.Example) { maps.Copy(n.starts, n.runFrozen(examples)) }
 
 // Start returns the examples' states where learning begins: after the frozen layers.
 func (n *Network) Start(examples []*job.Example) States {
 	if n.Frozen == 0 {
 		return n.embed(examples)
 	}
-	fresh := n.runFrozen(slices.DeleteFunc(slices.Clone(examples), func(e *job.Example) bool { return n.starts.states[e] != nil }))
+	fresh := n.runFrozen(slices.DeleteFunc(slices.Clone(examples), func(e *job.Example) bool { return n.starts[e] != nil }))
 	var values []float32
 	for _, example := range examples {
-		states, ok := fresh[example]
+		states, ok := n.starts[example]
 		if !ok {
-			states = n.starts.states[example]
-		} else if n.starts.size+len(states) <= cacheLimit {
-			n.starts.states[example] = states
-			n.starts.size += len(states)
+			states = fresh[example]
 		}
 		values = append(values, states...)
 	}
@@ -40,8 +32,8 @@ func (n *Network) runFrozen(examples []*job.Example) map[*job.Example][]float32 
 	if len(examples) == 0 {
 		return nil
 	}
-	defer func(dropout float64) { n.Dropout = dropout }(n.Dropout)
-	n.Dropout = 0
+	defer func(dropout Dropout) { n.Dropout = dropout }(n.Dropout)
+	n.Dropout = Dropout{}
 	var values []float32
 	n.Scope.WithoutGradients(func() { values = n.Advance(n.embed(examples), n.Frozen).Values.Values() })
 	states := map[*job.Example][]float32{}

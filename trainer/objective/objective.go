@@ -1,33 +1,50 @@
-// Package objective holds the training methods, each as the loss of one batch.
+// Package objective is the loss of one step: cross-entropy, with TMix and unlabelled rows as options.
 package objective
 
 import (
+	"math/rand/v2"
+	"slices"
+
 	"shiwake/trainer/job"
 	"shiwake/trainer/network"
 	"shiwake/trainer/torch"
 )
 
-// Batch is the rows of one step.
-type Batch struct {
-	Examples []*job.Example
-	Targets  torch.Tensor // (rows, labels)
+// Step is what one update learns from.
+type Step struct {
+	Labelled   []*job.Example
+	Targets    [][]float32 // (labelled rows, labels)
+	Unlabelled []*job.Example
+	Thresholds []float32 // (labels): guesses are sharpened away from these
+	Ramp       float64   // how far the run has come, from 0 to 1
 }
 
-// NewBatch gives each example its hard target.
-func NewBatch(s *torch.Scope, examples []*job.Example, labels int) Batch {
-	targets := make([]float32, len(examples)*labels)
-	for row, example := range examples {
-		for _, label := range example.Labels {
-			targets[row*labels+label] = 1
-		}
+// Loss is cross-entropy on the labelled rows, plus ramp · (KL + hinge) on the unlabelled ones.
+// A mixed row takes the loss of its first member.
+func Loss(n *network.Network, s job.Settings, step Step, random *rand.Rand) torch.Tensor {
+	return loss(n, s.SelfTraining, step, drawMix(s.Mixing, len(step.Labelled), len(step.Unlabelled), random))
+}
+
+func loss(n *network.Network, self job.SelfTraining, step Step, m mix) torch.Tensor {
+	h := n.Advance(n.Start(slices.Concat(step.Labelled, step.Unlabelled)), m.depth)
+	if len(step.Unlabelled) == 0 {
+		return crossEntropy(n.Scope, n.Logits(m.states(n.Scope, h)), m.targets(step.Targets))
 	}
-	return Batch{examples, s.Floats(targets, len(examples), labels)}
+
+	labelled, all := len(step.Labelled), len(m.pairs)
+	unmixed := n.Logits(only(labelled, all).states(n.Scope, h))
+	y := m.targets(slices.Concat(step.Targets, guess(unmixed.Values(), step.Thresholds, self.Temperature)))
+	logits := n.Logits(m.states(n.Scope, h))
+
+	supervised := crossEntropy(n.Scope, logits.Slice(0, labelled), y[:labelled])
+	consistency := divergence(n.Scope, logits.Slice(labelled, all), y[labelled:])
+	total := supervised.Add(consistency.Mul(n.Scope.Scalar(step.Ramp * self.Weight)))
+	if self.HingeWeight == 0 {
+		return total // spares the unmixed rows their backward pass
+	}
+	return total.Add(hinge(n.Scope, unmixed, self.Gamma).Mul(n.Scope.Scalar(step.Ramp * self.HingeWeight)))
 }
 
-// Loss is a training method.
-type Loss func(*network.Network, Batch) torch.Tensor
-
-// Plain is ordinary fine-tuning: one-vs-rest cross-entropy.
-func Plain(n *network.Network, b Batch) torch.Tensor {
-	return n.Logits(n.Start(b.Examples)).BinaryCrossEntropy(b.Targets)
+func crossEntropy(s *torch.Scope, logits torch.Tensor, targets [][]float32) torch.Tensor {
+	return logits.BinaryCrossEntropy(s.Floats(slices.Concat(targets...), len(targets), len(targets[0])))
 }

@@ -5,47 +5,65 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"shiwake/trainer/job"
 	"shiwake/trainer/network"
 	"shiwake/trainer/torch"
 )
 
-// mixDepths are the layers after which TMix mixes in a 12-layer encoder; others are scaled to match.
-var mixDepths = []int{7, 9, 12}
-
-// TMix trains on pairs of rows whose hidden states and targets are interpolated.
-func TMix(alpha float64, random *rand.Rand) Loss {
-	beta := distuv.Beta{Alpha: alpha, Beta: alpha, Src: random}
-	return func(n *network.Network, b Batch) torch.Tensor {
-		lambda := float32(beta.Rand())
-		depth := (mixDepths[random.IntN(len(mixDepths))]*n.Depth() + 6) / 12
-		return mixedLoss(n, b, mix{max(lambda, 1-lambda), depth, random.Perm(len(b.Examples))})
-	}
-}
-
-// mix is one step's draw. Partners come from the same batch, so the layers below the mix run once.
+// mix is one step's TMix: after some layers, each pair of rows continues as λh + (1−λ)h′ and is
+// trained towards λy + (1−λ)y′. Pairs come from one batch, so the layers below run once.
 type mix struct {
-	lambda   float32
-	depth    int
-	partners []int
+	lambda float32
+	depth  int
+	pairs  [][2]int
 }
 
-func mixedLoss(n *network.Network, b Batch, m mix) torch.Tensor {
-	h := n.Advance(n.Start(b.Examples), m.depth)
-	var y blend
-	for row, partner := range m.partners {
-		y.add(row, m.lambda, partner, 1-m.lambda)
+// only is the mix that passes on a range of rows as they are.
+func only(from, to int) mix {
+	m := mix{lambda: 1}
+	for row := from; row < to; row++ {
+		m.pairs = append(m.pairs, [2]int{row, row})
 	}
-	return n.Logits(m.states(n.Scope, h)).BinaryCrossEntropy(y.of(n.Scope, b.Targets))
+	return m
+}
+
+// drawMix draws for a batch whose labelled rows come first.
+func drawMix(s job.Mixing, labelled, unlabelled int, random *rand.Rand) mix {
+	m := only(0, labelled+unlabelled)
+	if random.Float64() >= s.Share {
+		return m
+	}
+	m.depth = s.Depths[random.IntN(len(s.Depths))]
+	m.lambda = float32(distuv.Beta{Alpha: s.Alpha, Beta: s.Alpha, Src: random}.Rand())
+	groups := [][][2]int{m.pairs[:labelled], m.pairs[labelled:]}
+	if !s.Apart {
+		// The first member decides the kind of loss, so it gets the larger share.
+		groups, m.lambda = [][][2]int{m.pairs}, max(m.lambda, 1-m.lambda)
+	}
+	for _, pairs := range groups {
+		random.Shuffle(len(pairs), func(i, j int) { pairs[i][1], pairs[j][1] = pairs[j][1], pairs[i][1] })
+	}
+	return m
+}
+
+func (m mix) targets(y [][]float32) [][]float32 {
+	mixed := make([][]float32, len(m.pairs))
+	for row, pair := range m.pairs {
+		for label, first := range y[pair[0]] {
+			mixed[row] = append(mixed[row], m.lambda*first+(1-m.lambda)*y[pair[1]][label])
+		}
+	}
+	return mixed
 }
 
 // states mixes rows of unequal length. With masks m and m′, a position has the weight
 // w = λm + (1−λ)m′ and the state (λmh + (1−λ)m′h′)/w, and is dropped where w = 0.
 func (m mix) states(s *torch.Scope, h network.States) network.States {
 	var mixed blend
-	rows := make([][]network.Window, len(m.partners))
-	for row, partner := range m.partners {
-		for index := 0; ; index++ {
-			first, second := h.Layout.Rows[row], h.Layout.Rows[partner]
+	rows := make([][]network.Window, len(m.pairs))
+	for row, pair := range m.pairs {
+		first, second := h.Layout.Rows[pair[0]], h.Layout.Rows[pair[1]]
+		for index := range max(len(first), len(second)) {
 			window := network.Window{Start: len(mixed.first)}
 			for position := 0; ; position++ {
 				a, maskA := tokenAt(first, index, position)
@@ -57,10 +75,9 @@ func (m mix) states(s *torch.Scope, h network.States) network.States {
 				mixed.add(a, m.lambda*maskA/w, b, (1-m.lambda)*maskB/w)
 				window.Weights = append(window.Weights, w)
 			}
-			if len(window.Weights) == 0 {
-				break
+			if window.Weights != nil {
+				rows[row] = append(rows[row], window)
 			}
-			rows[row] = append(rows[row], window)
 		}
 	}
 	return network.States{Values: mixed.of(s, h.Values), Layout: network.NewLayout(s, rows), Depth: h.Depth}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 
@@ -25,8 +26,11 @@ TEXTS = [
 ]
 SHAPE = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4, "intermediate_size": 48}
 WINDOW = 64
-# A TMix step after layer 2 of 3, on three labels.
-MIX: dict[str, Any] = {"lambda": 0.7, "depth": 2, "partners": [1, 2, 0, 3], "labels": [[0], [1, 2], [], [2]]}
+# A step that mixes after layer 2 of 3, on three labels. With unlabelled text, the last two rows are it.
+STEP: dict[str, Any] = {
+    "lambda": 0.7, "depth": 2, "partners": [1, 2, 0, 3], "labels": [[0], [1, 2], [], [2]],
+    "thresholds": [0.5, 0.2, 0.6], "temperature": 0.5, "gamma": 0.8, "weight": 2.0, "hingeWeight": 0.5, "ramp": 0.6,
+}  # fmt: skip
 
 
 def word_piece() -> Tokenizer:
@@ -60,25 +64,47 @@ def randomise(model: torch.nn.Module) -> None:
         parameter.data.normal_(1.0 if is_gain else 0.0, spread)
 
 
-def mixed_step(encoder: Any, ids: list[list[int]]) -> dict[str, Any]:
-    """One TMix loss on padded rows, with the gradient of a weight below the mix."""
-    hidden, output = torch.nn.Linear(32, 5), torch.nn.Linear(5, 3)
+def training_step(encoder: Any, ids: list[list[int]]) -> dict[str, Any]:
+    """Each method's loss on padded rows, with the gradient of a weight below the mix."""
+    head = torch.nn.Sequential(torch.nn.Linear(32, 5), torch.nn.Tanh(), torch.nn.Linear(5, 3))
     padded = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in ids], batch_first=True)
     mask = (torch.arange(padded.shape[1]) < torch.tensor([[len(row)] for row in ids])).float()
-    h = encoder(padded, attention_mask=mask, output_hidden_states=True).hidden_states[MIX["depth"]]
-    share, partners = MIX["lambda"], MIX["partners"]
-    own, other = share * mask, (1 - share) * mask[partners]
+    states = encoder(padded, attention_mask=mask, output_hidden_states=True).hidden_states
+    share, partners = STEP["lambda"], STEP["partners"]
+
+    def logits(h: torch.Tensor, w: torch.Tensor) -> torch.Tensor:
+        return head((w[..., None] * h).sum(1) / w.sum(1, keepdim=True))
+
+    own, other, h = share * mask, (1 - share) * mask[partners], states[STEP["depth"]]
     w = own + other
     h = (own[..., None] * h + other[..., None] * h[partners]) / w.clamp_min(1e-9)[..., None]
-    for layer in encoder.encoder.layer[MIX["depth"] :]:
+    for layer in encoder.encoder.layer[STEP["depth"] :]:
         h = layer(h, attention_mask=w.log()[:, None, None, :])
-    pooled = (w[..., None] * h).sum(1) / w.sum(1, keepdim=True)
-    y = torch.tensor([[float(label in row) for label in range(3)] for row in MIX["labels"]])
-    logits = output(hidden(pooled).tanh())
-    loss = torch.nn.functional.binary_cross_entropy_with_logits(logits, share * y + (1 - share) * y[partners])
-    (gradient,) = torch.autograd.grad(loss, encoder.encoder.layer[0].output.LayerNorm.weight)
-    head = [tensor.flatten().tolist() for tensor in (hidden.weight, hidden.bias, output.weight, output.bias)]
-    return {**MIX, "head": head, "loss": loss.item(), "gradient": gradient.tolist()}
+    plain, mixed = logits(states[-1], mask), logits(h, w)
+    y = torch.tensor([[float(label in row) for label in range(3)] for row in STEP["labels"]])
+
+    def two_classes(p: torch.Tensor) -> torch.Tensor:
+        return torch.stack([p, 1 - p], -1)
+
+    # Sharpening in its textbook form, with each class measured against its threshold.
+    centre = two_classes(torch.tensor(STEP["thresholds"]))
+    sharp = centre * (two_classes(plain[2:].sigmoid().detach()) / centre) ** (1 / STEP["temperature"])
+    guessed = torch.cat([y[:2], sharp[..., 0] / sharp.sum(-1)])
+    guessed = share * guessed + (1 - share) * guessed[partners]
+    kl = F.kl_div(two_classes(mixed[2:].sigmoid()).log(), two_classes(guessed[2:]), reduction="none").sum(-1).mean()
+    hinge = (STEP["gamma"] - two_classes(plain[2:].sigmoid()).square().sum(-1)).relu().mean()
+    losses = {
+        "plain": F.binary_cross_entropy_with_logits(plain, y),
+        "tmix": F.binary_cross_entropy_with_logits(mixed, share * y + (1 - share) * y[partners]),
+        "unlabelled": F.binary_cross_entropy_with_logits(mixed[:2], guessed[:2])
+        + STEP["ramp"] * (STEP["weight"] * kl + STEP["hingeWeight"] * hinge),
+    }
+    gain = encoder.encoder.layer[0].output.LayerNorm.weight
+    results = {
+        name: {"loss": loss.item(), "gradient": torch.autograd.grad(loss, gain, retain_graph=True)[0].tolist()}
+        for name, loss in losses.items()
+    }
+    return {**STEP, "head": [tensor.flatten().tolist() for tensor in head.parameters()], "results": results}
 
 
 def write(name: str, model: Any, tokenizer: Tokenizer, dtype: torch.dtype) -> None:
@@ -88,10 +114,11 @@ def write(name: str, model: Any, tokenizer: Tokenizer, dtype: torch.dtype) -> No
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager").eval()
     ids = [tokenizer.encode(text).ids for text in TEXTS]
-    pooled = [encoder(torch.tensor([row])).last_hidden_state[0].mean(0).tolist() for row in ids]
-    golden: dict[str, Any] = {"texts": TEXTS, "ids": ids, "pooled": pooled}
+    states = [encoder(torch.tensor([row])).last_hidden_state[0] for row in ids]
+    golden: dict[str, Any] = {"texts": TEXTS, "ids": ids, "pooled": [h.mean(0).tolist() for h in states]}
+    golden["first"] = [h[0].tolist() for h in states]
     if name == "bert":
-        golden["mix"] = mixed_step(encoder, ids)
+        golden["step"] = training_step(encoder, ids)
     (folder / "golden.json").write_text(json.dumps(golden, ensure_ascii=False) + "\n", encoding="utf-8")
 
 

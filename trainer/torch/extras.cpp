@@ -7,7 +7,7 @@ static at::Tensor &tensor(void *handle) { return *static_cast<at::Tensor *>(hand
 
 void seed_all_devices(uint64_t seed) { at::manual_seed(seed); }
 
-char *adam_step(adam_slot *slots, int count, int step, double *gradient_norm) {
+char *adam_step(adam_slot *slots, int count, int step, double max_norm, double *gradient_norm) {
   try {
     at::NoGradGuard no_gradients;
     std::vector<at::Tensor> squares;
@@ -16,7 +16,8 @@ char *adam_step(adam_slot *slots, int count, int step, double *gradient_norm) {
       squares.push_back(gradient.dot(gradient));
     }
     at::Tensor norm = at::stack(squares).sum().sqrt();
-    at::Tensor divisor = norm.clamp_min(1), steps = at::full_like(norm, step);
+    at::Tensor divisor = max_norm > 0 ? (norm / max_norm).clamp_min(1) : at::ones_like(norm);
+    at::Tensor steps = at::full_like(norm, step);
     for (int i = 0; i < count; i++) {
       at::Tensor &parameter = tensor(slots[i].parameter);
       at::_fused_adamw_({parameter}, {parameter.grad()}, {tensor(slots[i].mean)}, {tensor(slots[i].variance)}, {},

@@ -14,7 +14,7 @@ typedef struct {
 } adam_slot;
 
 // Returns NULL, or an error message that the caller frees.
-char *adam_step(adam_slot *slots, int count, int step, double *gradient_norm);
+char *adam_step(adam_slot *slots, int count, int step, double max_norm, double *gradient_norm);
 
 #ifdef __cplusplus
 }

@@ -16,6 +16,11 @@ func (t Tensor) Add(other Tensor) Tensor {
 	return t.scope.call(func(out result) { libtch.AtgAdd(out, t.handle, other.handle) })
 }
 
+// Sub returns t − other, broadcasting.
+func (t Tensor) Sub(other Tensor) Tensor {
+	return t.scope.call(func(out result) { libtch.AtgSub(out, t.handle, other.handle) })
+}
+
 // Mul returns the element-wise product, broadcasting.
 func (t Tensor) Mul(other Tensor) Tensor {
 	return t.scope.call(func(out result) { libtch.AtgMul(out, t.handle, other.handle) })
@@ -63,6 +68,11 @@ func (t Tensor) Rows(indices Tensor) Tensor {
 	return t.scope.call(func(out result) { libtch.AtgIndexSelect(out, t.handle, 0, indices.handle) })
 }
 
+// Slice returns a range of the first dimension.
+func (t Tensor) Slice(from, to int) Tensor {
+	return t.scope.call(func(out result) { libtch.AtgNarrow(out, t.handle, 0, int64(from), int64(to-from)) })
+}
+
 // Reshape returns the same values in another shape; one size may be -1.
 func (t Tensor) Reshape(shape ...int) Tensor {
 	return t.scope.call(func(out result) { libtch.AtgReshape(out, t.handle, wide(shape), len(shape)) })
@@ -78,10 +88,37 @@ func (t Tensor) Roll(by int) Tensor {
 	return t.scope.call(func(out result) { libtch.AtgRoll(out, t.handle, []int64{int64(by)}, 1, []int64{-1}, 1) })
 }
 
-// Attention returns softmax(query · keyᵀ / √width + bias) · value.
-func Attention(query, key, value, bias Tensor) Tensor {
+// ReLU zeroes negative elements.
+func (t Tensor) ReLU() Tensor {
+	return t.scope.call(func(out result) { libtch.AtgRelu(out, t.handle) })
+}
+
+// Mean averages all elements.
+func (t Tensor) Mean() Tensor {
+	return t.scope.call(func(out result) { libtch.AtgMean(out, t.handle, float32Kind) })
+}
+
+// Max takes the largest element along the last dimension.
+func (t Tensor) Max() Tensor {
+	return t.scope.call(func(out result) { libtch.AtgAmax(out, t.handle, []int64{-1}, 1, 0) })
+}
+
+// Convolve slides (outputs, inputs, span) filters along (rows, inputs, length), keeping the length.
+func (t Tensor) Convolve(filters, bias Tensor) Tensor {
+	one, padding := []int64{1}, []int64{int64(filters.Shape()[2] / 2)}
+	return t.scope.call(func(out result) {
+		libtch.AtgConv1d(out, t.handle, filters.handle, bias.handle, one, 1, padding, 1, one, 1, 1)
+	})
+}
+
+// Hidden is the attention bias of a position that must not be seen. It is finite, because padding
+// that can see nothing would otherwise turn into NaN.
+const Hidden = -1e9
+
+// Attention returns dropout(softmax(query · keyᵀ / √width + bias)) · value.
+func Attention(query, key, value, bias Tensor, dropout float64) Tensor {
 	return query.scope.call(func(out result) {
-		libtch.AtgScaledDotProductAttention(out, query.handle, key.handle, value.handle, bias.handle, 0, 0, 0, 1)
+		libtch.AtgScaledDotProductAttention(out, query.handle, key.handle, value.handle, bias.handle, dropout, 0, 0, 1)
 	})
 }
 

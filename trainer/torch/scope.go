@@ -30,6 +30,9 @@ const (
 // HasCUDA reports whether this libtorch was built for CUDA and sees a GPU.
 func HasCUDA() bool { return libtch.AtcCudaIsAvailable() }
 
+// Seed restarts the random numbers that Dropout draws.
+func Seed(seed uint64) { C.seed_all_devices(C.uint64_t(seed)) }
+
 // Scope owns tensors and frees them together. Make tensors in it with its methods; an operation's
 // result belongs to the innermost open scope.
 type Scope struct {
@@ -41,7 +44,7 @@ type Scope struct {
 type failure struct{ error }
 
 // Run calls work with a new scope and returns its error, or the first one from libtorch.
-func Run(device Device, seed uint64, work func(*Scope) error) (err error) {
+func Run(device Device, work func(*Scope) error) (err error) {
 	// libtorch keeps its last error and its gradient mode per thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -54,7 +57,6 @@ func Run(device Device, seed uint64, work func(*Scope) error) (err error) {
 			panic(cause)
 		}
 	}()
-	C.seed_all_devices(C.uint64_t(seed))
 	s := &Scope{device: device}
 	s.Nest(func() { err = work(s) })
 	return err

@@ -24,6 +24,9 @@ func (s *Scope) Floats(values []float32, shape ...int) Tensor {
 	return upload(s, values, float32Kind, shape)
 }
 
+// Scalar is a one-element tensor, for arithmetic with a constant.
+func (s *Scope) Scalar(value float64) Tensor { return s.Floats([]float32{float32(value)}, 1) }
+
 // Indices copies values into a vector for Rows.
 func (s *Scope) Indices(values []int64) Tensor {
 	return upload(s, values, int64Kind, []int{len(values)})
@@ -63,10 +66,23 @@ func (t Tensor) Values() []float32 {
 	return values
 }
 
+// Assign overwrites the tensor's values.
+func (t Tensor) Assign(values []float32) {
+	t.scope.WithoutGradients(func() {
+		libtch.AtCopy_(t.handle, t.scope.Floats(values, t.Shape()...).handle)
+		check()
+	})
+}
+
 // Backward adds the gradient of this scalar to every parameter that it depends on.
 func (t Tensor) Backward() {
 	libtch.AtBackward(t.handle, 0, 0)
 	check()
+}
+
+// Gradient returns what Backward has added up for this parameter.
+func (t Tensor) Gradient() Tensor {
+	return t.scope.call(func(out *libtch.Ctensor) { libtch.AtgGrad(out, t.handle) })
 }
 
 func count(shape []int) int {

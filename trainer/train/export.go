@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"shiwake/shared/classifier"
 	"shiwake/shared/modelfile"
@@ -11,7 +12,6 @@ import (
 	"shiwake/trainer/compress"
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/job"
-	"shiwake/trainer/metrics"
 )
 
 // Export returns the model file of a finished job. Its thresholds are chosen on the dev scores of
@@ -31,11 +31,11 @@ func (p *Plan) Export(outcome *job.Outcome) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	scores, err := untuned.Scores(dataset.Texts(p.Dev))
+	scores, err := untuned.Scores(dataset.Texts(p.Dev.Rows))
 	if err != nil {
 		return nil, err
 	}
-	model.Thresholds = metrics.Scored{Scores: scores, Gold: p.Job.DevLabels(), NeverEmpty: model.NeverEmpty}.Thresholds()
+	model.Thresholds, _ = p.Job.OnDev(scores).Tune()
 	return encode(model)
 }
 
@@ -46,18 +46,12 @@ func encode(model *modelfile.Model) ([]byte, error) {
 }
 
 func (p *Plan) record(outcome *job.Outcome) map[string]string {
-	j := &p.Job
-	values := map[string]any{
-		"method": j.Method, "epochs": j.Epochs, "best_epoch": outcome.Epoch, "batch_size": j.BatchSize,
-		"learning_rate": float32(j.LearningRate), "dropout": j.Dropout, "frozen_layers": j.Frozen, "seed": j.Seed,
-		"training_rows": len(j.Train), "dev_rows": len(j.Dev),
+	record := map[string]string{
+		"rows":       fmt.Sprintf("%d to train on, %d dev", len(p.Job.Train), len(p.Job.Dev)),
+		"best epoch": fmt.Sprint(outcome.Epoch),
 	}
-	if j.Method == job.TMix {
-		values["alpha"] = j.Alpha
-	}
-	record := map[string]string{}
-	for name, value := range values {
-		record[name] = fmt.Sprint(value)
+	for _, setting := range describe(&p.Job) {
+		record[strings.ToLower(setting[0])] = setting[1]
 	}
 	return record
 }

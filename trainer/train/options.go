@@ -1,68 +1,49 @@
 package train
 
-import (
-	"cmp"
-	"errors"
-	"fmt"
+import "reflect"
 
-	"shiwake/trainer/job"
-)
-
-// Options are a user's choices. The tags make them the options of `trainer train`.
+// Options are a user's choices. The tags make them the options of `trainer train`. One that is nil or
+// "auto" is left to the recipe.
 type Options struct {
-	Encoder      string  `placeholder:"NAME|DIR" help:"Pretrained encoder: a Hugging Face name or a folder. By default it follows the language of the data."`
-	Method       string  `enum:"auto,plain,tmix" default:"auto" help:"Training method: ${enum}."`
-	Unit         string  `enum:"auto,sentence,document" default:"auto" help:"What gets one prediction: ${enum}."`
-	Seed         uint64  `default:"1" placeholder:"N" help:"Seed for the dev split and for training."`
-	Device       string  `enum:"auto,cpu,cuda" default:"auto" help:"Where to train: ${enum}."`
-	Epochs       int     `group:"Tuning" placeholder:"N" help:"Passes over the data. By default, more for fewer rows."`
-	BatchSize    int     `group:"Tuning" default:"16" help:"Most rows in one step."`
-	LearningRate float64 `group:"Tuning" placeholder:"RATE" help:"The encoder's peak learning rate. By default, lower for wider encoders."`
-	Freeze       *int    `group:"Tuning" placeholder:"N" help:"Keep the embeddings and the N lowest layers as they are; 0 trains everything. By default, half the layers."`
-	Dropout      float64 `group:"Tuning" default:"0.1" help:"Dropout on the output of attention and feed-forward blocks."`
-	Alpha        float64 `group:"Tuning" default:"0.75" help:"TMix draws its mixing ratio from Beta(alpha, alpha)."`
+	Encoder   string `placeholder:"NAME|DIR" help:"Pretrained encoder: a Hugging Face name or a folder. By default it follows the language of the data."`
+	Method    string `enum:"auto,plain,tmix" default:"auto" help:"Training method: ${enum}."`
+	Smoothing string `enum:"auto,none,uniform,ppmi,learned" default:"auto" help:"Label smoothing: ${enum}."`
+	Recipe    string `enum:"auto,tmix-paper,smoothing-paper" default:"auto" help:"Settings that the other options override: ${enum}."`
+	Unit      string `enum:"auto,sentence,document" default:"auto" help:"What gets one prediction: ${enum}."`
+	Seed      uint64 `default:"1" help:"Seed for the dev split and for training."`
+	Device    string `enum:"auto,cpu,cuda" default:"auto" help:"Where to train: ${enum}."`
+
+	Epochs           *int     `group:"Tuning" placeholder:"N" range:"1 1000" help:"Passes over the labelled rows."`
+	BatchSize        *int     `group:"Tuning" placeholder:"N" range:"1 4096" help:"Most labelled rows in one step."`
+	LearningRate     *float64 `group:"Tuning" placeholder:"RATE" range:"0 1e30" help:"The encoder's peak learning rate."`
+	HeadLearningRate *float64 `group:"Tuning" placeholder:"RATE" range:"0 1" help:"The head's peak learning rate."`
+	Layers           *int     `group:"Tuning" placeholder:"N" range:"1 1000" help:"Keep only the N lowest layers of the encoder."`
+	Freeze           *int     `group:"Tuning" placeholder:"N" range:"0 1000" help:"Leave the embeddings and the N lowest layers as they are; 0 trains everything."`
+	Dropout          *float64 `group:"Tuning" placeholder:"P" range:"0 0.9" help:"Dropout in the layers that learn."`
+	Pooling          string   `group:"Tuning" enum:"auto,mean,cls" default:"auto" help:"How tokens become one vector: ${enum}."`
+	Threshold        *float64 `group:"Tuning" placeholder:"P" range:"0 0.999" help:"One threshold for every label; 0 chooses them on the dev rows."`
+
+	Mix       string   `group:"TMix" enum:"auto,always,rnd" default:"auto" help:"Which steps mix: ${enum} (a coin toss for each)."`
+	Sep       bool     `group:"TMix" help:"Mix labelled rows only with labelled ones, and unlabelled with unlabelled."`
+	Alpha     *float64 `group:"TMix" placeholder:"α" range:"0.01 1000" help:"The mixing ratio is drawn from Beta(α, α)."`
+	MixLayers []int    `group:"TMix" placeholder:"N" help:"Layers after which to mix; 0 is the embeddings. By default 7, 9 and 12, scaled to the depth."`
+
+	UnlabeledBatchSize *int     `group:"Unlabelled text" placeholder:"N" range:"1 4096" help:"Most unlabelled rows in one step."`
+	UnlabeledWeight    *float64 `group:"Unlabelled text" placeholder:"W" range:"0 1000" help:"Weight of the KL loss at the end of the run; it rises from 0."`
+	Temperature        *float64 `group:"Unlabelled text" placeholder:"T" range:"0.01 100" help:"Guessed targets are sharpened by 1/T."`
+	Gamma              *float64 `group:"Unlabelled text" placeholder:"γ" range:"0 1" help:"The confidence hinge acts where p² + (1−p)² is below γ."`
+	HingeWeight        *float64 `group:"Unlabelled text" placeholder:"W" range:"0 1000" help:"Weight of the confidence hinge."`
+
+	SmoothingStrength *float64 `group:"Smoothing" placeholder:"α" range:"0 0.5" help:"How far a target can move from 0 or 1."`
 }
 
-// Validate refuses values that no run could use.
-func (o *Options) Validate() error {
-	switch {
-	case o.Epochs < 0 || o.Epochs > 1000:
-		return errors.New("--epochs must lie between 1 and 1000")
-	case o.BatchSize < 1 || o.BatchSize > 4096:
-		return errors.New("--batch-size must lie between 1 and 4096")
-	case !(o.LearningRate >= 0) || !(o.Alpha > 0):
-		return errors.New("--learning-rate and --alpha must be positive")
-	case !(o.Dropout >= 0 && o.Dropout < 1):
-		return errors.New("--dropout must be at least 0 and below 1")
+// over fills in what o leaves open.
+func (o Options) over(recipe Options) Options {
+	filled := reflect.ValueOf(&o).Elem()
+	for i := range filled.NumField() {
+		if field := filled.Field(i); field.IsZero() || field.Equal(reflect.ValueOf("auto")) {
+			field.Set(reflect.ValueOf(recipe).Field(i))
+		}
 	}
-	return nil
-}
-
-const (
-	wantedSteps          = 330
-	minEpochs, maxEpochs = 4, 30
-	// rateTimesWidth gives an encoder of width 384 the rate that dev rows chose for it.
-	rateTimesWidth = 2e-4 * 384
-)
-
-// settings fills in what the user left open.
-func (o *Options) settings(j *job.Job) (job.Settings, error) {
-	layers := len(j.Model.Layers)
-	stepsPerEpoch := (len(j.Train) + o.BatchSize - 1) / o.BatchSize
-	s := job.Settings{
-		Method: job.Method(o.Method), Alpha: o.Alpha, BatchSize: o.BatchSize, Dropout: o.Dropout, Seed: o.Seed, Device: o.Device,
-		Epochs:       cmp.Or(o.Epochs, min(max((wantedSteps+stepsPerEpoch/2)/stepsPerEpoch, minEpochs), maxEpochs)),
-		LearningRate: cmp.Or(o.LearningRate, rateTimesWidth/float64(j.Model.Width)),
-		Frozen:       layers / 2,
-	}
-	if o.Method == "auto" {
-		s.Method = job.TMix
-	}
-	if o.Freeze != nil {
-		s.Frozen = *o.Freeze
-	}
-	if s.Frozen < 0 || s.Frozen > layers {
-		return s, fmt.Errorf("--freeze must lie between 0 and the encoder's %d layers", layers)
-	}
-	return s, nil
+	return o
 }

@@ -20,61 +20,43 @@ import (
 // maxRowTokens bounds the memory of one step, which holds all of a row's windows.
 const maxRowTokens = 32768
 
-// Data is labelled rows with the name of their file.
-type Data struct {
-	Name string
-	Rows []table.Row
-}
-
 // Plan is a run with every choice made.
 type Plan struct {
 	Job job.Job
-	Dev []table.Row
+	Dev Data
 
-	labels    *dataset.Labels
-	unit      modelfile.Unit
-	source    pretrained.Source
-	spec      []byte // the tokenizer in its binary form
-	tokenizer *token.Tokenizer
+	train, unlabelled Data
+	labels            *dataset.Labels
+	unit              modelfile.Unit
+	source            pretrained.Source
+	spec              []byte // the tokenizer in its binary form
+	tokenizer         *token.Tokenizer
 }
 
 // NewPlan makes the choices that the options leave open, and tells log about each.
-// Without dev rows it sets some aside.
-func NewPlan(ctx context.Context, data, dev Data, o Options, log io.Writer) (p *Plan, err error) {
-	p = &Plan{labels: dataset.LabelsOf(data.Rows), unit: modelfile.Unit(o.Unit)}
-	if len(p.labels.Names) == 0 {
-		return nil, fmt.Errorf("%s: no row has a label", data.Name)
-	}
-	p.Job.Labels, p.Job.NeverEmpty = len(p.labels.Names), dataset.AllLabelled(data.Rows)
-	if o.Unit == "auto" {
-		p.unit = dataset.Unit(data.Rows)
-	}
-	if dev.Rows == nil {
-		dev.Name = data.Name
-		if data.Rows, dev.Rows, err = dataset.Split(data.Rows, o.Seed); err != nil {
-			return nil, fmt.Errorf("%s: %w", data.Name, err)
-		}
-	}
-	p.Dev = dev.Rows
-	if !slices.ContainsFunc(dev.Rows, func(row table.Row) bool { return p.labels.Numbers(row.Labels) != nil }) {
-		return nil, fmt.Errorf("%s: no dev row has a label of the training rows, so no checkpoint could be chosen. Add labelled rows, or name others with --dev", dev.Name)
-	}
-	fmt.Fprintf(log, "Rows: %d to train on, %d dev; labels: %d; unit: %s\n", len(data.Rows), len(dev.Rows), p.Job.Labels, p.unit)
-
-	if err := p.loadEncoder(ctx, o.Encoder, slices.Concat(data.Rows, dev.Rows), log); err != nil {
+func NewPlan(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan, err error) {
+	p = &Plan{}
+	if err := p.readRows(in, o, log); err != nil {
 		return nil, err
 	}
-	if p.Job.Train, err = p.Examples(data); err != nil {
+	if err := p.loadEncoder(ctx, o.Encoder, slices.Concat(p.train.Rows, p.Dev.Rows, p.unlabelled.Rows), log); err != nil {
 		return nil, err
 	}
-	if p.Job.Dev, err = p.Examples(dev); err != nil {
+	if p.Job.Train, err = p.Examples(p.train); err != nil {
 		return nil, err
 	}
-	if p.Job.Settings, err = o.settings(&p.Job); err != nil {
+	if p.Job.Dev, err = p.Examples(p.Dev); err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(log, "Method: %s; %d epochs, batches of %d, learning rate %.3g, %d of %d layers frozen\n",
-		p.Job.Method, p.Job.Epochs, p.Job.BatchSize, p.Job.LearningRate, p.Job.Frozen, len(p.Job.Model.Layers))
+	if p.Job.Unlabelled, err = p.Examples(p.unlabelled); err != nil {
+		return nil, err
+	}
+	if err := o.apply(&p.Job); err != nil {
+		return nil, err
+	}
+	for _, setting := range describe(&p.Job) {
+		fmt.Fprintf(log, "%s: %s\n", setting[0], setting[1])
+	}
 	return p, nil
 }
 

@@ -34,14 +34,20 @@ type Golden struct {
 	Texts  []string
 	IDs    [][]int32
 	Pooled [][]float32 // the mean of the last hidden states
-	Mix    struct {    // one TMix step; bert only
-		Lambda   float32
-		Depth    int
-		Partners []int
-		Labels   [][]int
-		Head     [4][]float32
-		Loss     float32
-		Gradient []float32 // of the first layer's feed-forward norm gain
+	First  [][]float32 // the last hidden state of the first token
+	Step   struct {    // one training step; bert only
+		job.SelfTraining
+		Lambda     float32
+		Depth      int
+		Partners   []int
+		Labels     [][]int
+		Thresholds []float32
+		Ramp       float64
+		Head       [4][]float32
+		Results    map[string]struct {
+			Loss     float32
+			Gradient []float32 // of the first layer's feed-forward norm gain
+		}
 	}
 }
 
@@ -75,8 +81,8 @@ func (g *Golden) Examples() []*job.Example {
 	examples := make([]*job.Example, len(g.IDs))
 	for i, ids := range g.IDs {
 		examples[i] = &job.Example{Windows: [][]int32{ids}}
-		if g.Mix.Labels != nil {
-			examples[i].Labels = g.Mix.Labels[i]
+		if g.Step.Labels != nil {
+			examples[i].Labels = g.Step.Labels[i]
 		}
 	}
 	return examples

@@ -3,7 +3,12 @@
 // The types take the tensor as a parameter, so that one layout serves Go slices and libtorch tensors.
 package weights
 
-import "shiwake/shared/modelfile"
+import (
+	"math"
+	"math/rand/v2"
+
+	"shiwake/shared/modelfile"
+)
 
 // Array is a row-major tensor in Go memory. The zero value stands for an absent one.
 type Array struct {
@@ -16,6 +21,19 @@ func (a Array) Row(i int) []float32 { return a.Values[i*a.Shape[1]:][:a.Shape[1]
 
 // Affine is a linear layer, or a layer normalisation with its gain as the weight.
 type Affine[T any] struct{ Weight, Bias T }
+
+// NewAffine is an untrained layer as PyTorch draws it, with a zero bias. Its shape is outputs, then inputs.
+func NewAffine(random *rand.Rand, outputs int, inputs ...int) Affine[Array] {
+	fanIn := 1
+	for _, size := range inputs {
+		fanIn *= size
+	}
+	values := make([]float32, outputs*fanIn)
+	for i := range values {
+		values[i] = (2*random.Float32() - 1) / float32(math.Sqrt(float64(fanIn)))
+	}
+	return Affine[Array]{Array{append([]int{outputs}, inputs...), values}, Array{[]int{outputs}, make([]float32, outputs)}}
+}
 
 // Layer is one transformer block; modelfile.Layer gives the shapes.
 type Layer[T any] struct {

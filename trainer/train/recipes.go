@@ -1,0 +1,53 @@
+package train
+
+import "shiwake/trainer/job"
+
+// The auto recipe. docs/training.md gives the dev scores behind it.
+const (
+	wantedSteps          = 330
+	minEpochs, maxEpochs = 4, 30
+	// rateTimesWidth gives an encoder of width 384 the rate that dev rows chose for it.
+	rateTimesWidth = 2e-4 * 384
+)
+
+// withRecipe fills in every option that is still open.
+func (o Options) withRecipe(j *job.Job) Options {
+	switch o.Recipe {
+	case "tmix-paper":
+		return o.over(tmixPaper(j)).over(bothPapers(j))
+	case "smoothing-paper":
+		return o.over(smoothingPaper).over(bothPapers(j))
+	}
+	// Some defaults depend on others.
+	o = o.over(Options{BatchSize: new(16), Layers: new(len(j.Model.Layers))})
+	stepsPerEpoch := (len(j.Train) + *o.BatchSize - 1) / *o.BatchSize
+	return o.over(Options{
+		Method: "tmix", Smoothing: "none", Alpha: new(0.75),
+		Epochs:       new(min(max((wantedSteps+stepsPerEpoch/2)/stepsPerEpoch, minEpochs), maxEpochs)),
+		LearningRate: new(rateTimesWidth / float64(j.Model.Width)),
+		Freeze:       new(*o.Layers / 2), Dropout: new(0.0), Threshold: new(0.0),
+		UnlabeledBatchSize: o.BatchSize,
+	}).over(bothPapers(j))
+}
+
+// The papers' recipes never follow the defaults. docs/methods.md says which values are our choice.
+
+func bothPapers(j *job.Job) Options {
+	return Options{
+		Epochs: new(20), HeadLearningRate: new(1e-3), Layers: new(len(j.Model.Layers)), Freeze: new(0),
+		Dropout: new(0.1), Pooling: "mean", Threshold: new(0.5),
+		Mix: "always", Alpha: new(16.0),
+		UnlabeledBatchSize: new(8), UnlabeledWeight: new(1.0), Temperature: new(0.5), Gamma: new(0.8), HingeWeight: new(0.1),
+		SmoothingStrength: new(0.2),
+	}
+}
+
+func tmixPaper(j *job.Job) Options {
+	o := Options{Method: "tmix", Smoothing: "none", BatchSize: new(8), LearningRate: new(1e-5)}
+	if len(j.Unlabelled) > 0 {
+		o.BatchSize, o.LearningRate, o.HeadLearningRate = new(4), new(5e-6), new(5e-4)
+	}
+	return o
+}
+
+var smoothingPaper = Options{Method: "plain", Smoothing: "learned", Pooling: "cls", BatchSize: new(16), LearningRate: new(3e-5)}
