@@ -4,12 +4,11 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"shiwake/shared/kernel"
 )
 
 const (
-	// batchTokens is enough to share the cost of reading the weights, and little enough to keep
-	// the activations in cache. Only a single window makes a longer batch.
-	batchTokens = 256
 	// A thread takes whole batches when there are this many for each. With fewer, the last would
 	// leave the others idle, so the threads share each operation instead.
 	batchesPerThread = 8
@@ -71,7 +70,7 @@ func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int) {
 	if q == nil {
 		q = e.newQueue()
 	}
-	batches := min(len(windows), 1+tokens/batchTokens)
+	batches := min(len(windows), 1+tokens/kernel.BatchTokens)
 	threads := e.pool.claim(min(cap(e.pool.turns), batches*maxSharing))
 	workers := (threads + maxSharing - 1) / maxSharing
 	if batches >= threads*batchesPerThread {
@@ -102,12 +101,13 @@ func (e *Encoder) newQueue() *queue {
 	return q
 }
 
+// take returns the next batch. Only a single window makes one longer than kernel.BatchTokens.
 func (q *queue) take(width int) (windows [][]int32, out []float32) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	n := 0
 	for tokens := 0; n < len(q.windows); n++ {
-		if tokens += len(q.windows[n]); tokens > batchTokens && n > 0 {
+		if tokens += len(q.windows[n]); tokens > kernel.BatchTokens && n > 0 {
 			break
 		}
 	}

@@ -44,6 +44,10 @@ type Span struct{ From, To int }
 // MaxSpan is the longest Span whose weighted sum of values is sure to fit in 32 bits.
 const MaxSpan = 1 << 15
 
+// BatchTokens is enough tokens to share the cost of reading the weights, and few enough to keep
+// the activations in cache.
+const BatchTokens = 256
+
 // Set is the kernels for one instruction set.
 type Set struct {
 	spec.Target

@@ -28,8 +28,8 @@ func sharpness(headWidth int) float32 { return float32(math.Log2E / math.Sqrt(fl
 func (p *plain) Attend(out, qkv *Tensor, heads int, sight []Span) {
 	tokens, headWidth := qkv.tokens, out.features/heads
 	out.Resize(tokens)
-	p.shorts = sized(p.shorts, 3*tokens*headWidth)
-	p.scales = sized(p.scales, 3*tokens)
+	p.shorts = sized(p.shorts, 3*qkv.room()*headWidth)
+	p.scales, p.weights = sized(p.scales, 3*qkv.room()), sized(p.weights, qkv.room())
 	for head := range heads {
 		for third, step := range attentionSteps(headWidth) {
 			for t := range tokens {
@@ -49,7 +49,7 @@ func (p *plain) attendOne(out []float32, query, tokens int, sees Span) {
 	vector := func(third, t int) []int16 { return p.shorts[(third*tokens+t)*len(out):][:len(out)] }
 	scale := func(third, t int) float32 { return p.scales[third*tokens+t] }
 
-	p.weights = sized(p.weights, sees.To-sees.From)
+	p.weights = p.weights[:sees.To-sees.From]
 	best := float32(math.Inf(-1))
 	for i := range p.weights {
 		p.weights[i] = float32(dot(vector(queries, query), vector(keys, sees.From+i))) * scale(keys, sees.From+i)

@@ -35,9 +35,13 @@ type team struct {
 	job     job
 	parts   int
 
+	// Threads spin on these, so other fields keep off their cache lines.
+	_          [128]byte
 	helping    atomic.Int32 // how many helpers are wanted
 	unclaimed  atomic.Int32
+	_          [128]byte
 	unfinished atomic.Int32
+	_          [128]byte
 }
 
 func (v *vector) UseThreads(n int) {

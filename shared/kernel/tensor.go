@@ -25,7 +25,7 @@ func (s *Set) NewTensor(features int) *Tensor {
 // Resize sets the number of tokens, whose values are then undefined.
 func (t *Tensor) Resize(tokens int) {
 	t.tokens = tokens
-	t.data = sized(t.data, t.panels()*t.depth*t.lanes)
+	t.data = sized(t.data, t.room()*t.depth*t.lanes)
 }
 
 // Set copies in one token's features.
@@ -46,6 +46,16 @@ func (t *Tensor) AddTo(sum []float32, token int) {
 
 func (t *Tensor) panels() int { return divideUp(t.tokens, t.lanes) }
 
+// room is how many panels a buffer is made for. Memory in WebAssembly never shrinks, so buffers
+// start at a usual batch and double: the outgrown ones are smaller together than the last.
+func (t *Tensor) room() int {
+	tokens := BatchTokens
+	for tokens < t.tokens {
+		tokens *= 2
+	}
+	return tokens / t.lanes
+}
+
 // at is the address of one feature's vector.
 func (t *Tensor) at(panel, feature int) unsafe.Pointer {
 	return unsafe.Pointer(&t.data[(panel*t.depth+feature)*t.lanes])
@@ -62,15 +72,13 @@ func (t *Tensor) column(token int) []float32 {
 // row is a token's features where there is one lane.
 func (t *Tensor) row(token int) []float32 { return t.column(token)[:t.features] }
 
-// sized returns a buffer of n elements, reusing s where it can. New buffers start on a cache
-// line and at least double, so that all the outgrown ones are smaller together than the last.
+// sized returns a buffer of n elements, reusing s where it can. New ones start on a cache line.
 func sized[T any](s []T, n int) []T {
 	if n <= cap(s) {
 		return s[:n]
 	}
 	const line = 64
-	room := max(n, 2*cap(s))
-	s = make([]T, room+line)
+	s = make([]T, n+line)
 	skip := int(-uintptr(unsafe.Pointer(&s[0])) % line / unsafe.Sizeof(s[0]))
-	return s[skip : skip+n : skip+room]
+	return s[skip : skip+n : skip+n]
 }

@@ -35,7 +35,7 @@ func (v *vector) AddLinear(out, x *Tensor, w *Weights) { v.linear(out, x, w, 1) 
 
 func (v *vector) linear(out, x *Tensor, w *Weights, add int) {
 	v.out, v.x, v.weights, v.add = out, x, w, add
-	v.quantized = sized(v.quantized, x.panels()*v.quantizedWords())
+	v.quantized = sized(v.quantized, x.room()*v.quantizedWords())
 	v.each(x.panels(), (*vector).quantizePanel)
 	v.blocks = min(w.groups, roundUp(divideUp(len(w.values), blockBytes), v.threads()))
 	v.each(v.blocks, (*vector).multiplyBlock)

@@ -23,7 +23,7 @@ func (v *vector) Attend(out, qkv *Tensor, heads int, sight []Span) {
 	out.Resize(qkv.tokens)
 	v.out, v.x, v.heads, v.headWidth = out, qkv, heads, out.features/heads
 	v.steps, v.factors = attentionSteps(v.headWidth), [3]float32{sharpness(v.headWidth), 1, 1}
-	v.records = sized(v.records, 3*heads*qkv.panels()*v.recordWords())
+	v.records = sized(v.records, 3*heads*qkv.room()*v.recordWords())
 	v.setBounds(sight)
 	v.each(3*qkv.panels(), (*vector).shortenPanel)
 	v.each(heads*divideUp(qkv.panels(), panelsPerPart), (*vector).attendPanels)
@@ -37,10 +37,9 @@ func (v *vector) record(third, head, panel int) unsafe.Pointer {
 
 // setBounds lets lanes past the last token see what it sees.
 func (v *vector) setBounds(sight []Span) {
-	panels := v.x.panels()
-	v.bounds, v.seen = sized(v.bounds, 2*panels*v.Lanes), sized(v.seen, divideUp(panels, 2))
+	v.bounds, v.seen = sized(v.bounds, 2*v.x.room()*v.Lanes), sized(v.seen, v.x.room()/2)
 	var all Span
-	for panel := range panels {
+	for panel := range v.x.panels() {
 		if panel%2 == 0 {
 			all = sight[panel*v.Lanes]
 		}
@@ -72,7 +71,7 @@ func (v *vector) attendPanels(t *thread, part int) {
 	panels := v.x.panels()
 	parts := divideUp(panels, panelsPerPart)
 	head, first := part/parts, part%parts*panelsPerPart
-	t.scores = sized(t.scores, 2*panels*v.Lanes*v.Lanes)
+	t.scores = sized(t.scores, 2*v.x.room()*v.Lanes*v.Lanes)
 	a := &t.attend
 	*a = spec.AttendArgs{
 		OutStride: v.out.stride(), Record: 4 * v.recordWords(), Scores: unsafe.Pointer(&t.scores[0]),
