@@ -1,0 +1,39 @@
+// Package app is the page's state and all that changes it. It knows neither the DOM nor JavaScript.
+//
+// Its methods are called with the page's lock held and never wait. Slow work runs in goroutines,
+// which come back through the update function.
+package app
+
+import (
+	"shiwake/frontend/confirmed"
+	"shiwake/frontend/report"
+)
+
+// App is the whole state of the page.
+type App struct {
+	Model     *report.Model // nil until one has loaded
+	ModelName string        // of a model from disk; empty for the published one
+	Loading   bool
+	Fetched   float64  // the fraction of the download that is done
+	Offline   bool     // later visits need no network
+	Outage    *Failure // why nothing is being labelled; Restart may cure it
+	Notice    *Failure // why the user's last action did nothing
+
+	Editor
+	Job       *Job // the file being labelled, if any
+	Confirmed []confirmed.Set
+
+	platform  Platform
+	update    func(change func())
+	modelFile Opaque
+	loads     int // counts attempts to load, so that an overtaken one can tell
+	workers   []*worker
+}
+
+// New returns an App that has not begun to load. update runs a change under the page's lock, then renders.
+func New(platform Platform, update func(change func())) *App {
+	a := &App{platform: platform, update: update}
+	a.Editor.reset(nil)
+	a.ReloadConfirmed()
+	return a
+}

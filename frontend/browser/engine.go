@@ -1,0 +1,84 @@
+//go:build js
+
+package browser
+
+import (
+	"slices"
+	"syscall/js"
+
+	"shiwake/frontend/app"
+	"shiwake/frontend/report"
+)
+
+// engine implements app.Engine on frontend/js/engine-worker.js.
+type engine struct {
+	worker
+	model *report.Model
+}
+
+// StartEngine implements app.Platform.
+func (p *Platform) StartEngine(model app.Opaque) (app.Engine, error) {
+	module, err := p.engineModule()
+	if err != nil {
+		return nil, err
+	}
+	w, err := startWorker("engine")
+	if err != nil {
+		return nil, err
+	}
+	info, err := w.call(0, "load", model, module)
+	if err != nil {
+		w.Stop()
+		return nil, err
+	}
+	return engine{w, &report.Model{
+		Labels:     each(info.Get("labels"), js.Value.String),
+		Thresholds: each(info.Get("thresholds"), toFloat32),
+		WholeText:  info.Get("unit").String() == "document",
+		NeverEmpty: info.Get("neverEmpty").Bool(),
+	}}, nil
+}
+
+func (e engine) Model() *report.Model { return e.model }
+
+func (e engine) Predict(units []string) ([]report.Prediction, error) {
+	size := 0
+	for _, unit := range units {
+		size += len(unit)
+	}
+	results, err := e.call(size, "classify", toArray(units), map[string]any{"noSplit": true, "allScores": true})
+	return each(results, e.prediction), err
+}
+
+func (e engine) prediction(result js.Value) report.Prediction {
+	p := report.Prediction{Scores: make([]float32, len(e.model.Labels))}
+	scores, chosen := result.Get("scores"), each(result.Get("labels"), js.Value.String)
+	for i, label := range e.model.Labels {
+		if score := scores.Get(label); score.Type() == js.TypeNumber { // text with nothing to read has none
+			p.Scores[i] = toFloat32(score)
+		}
+		if slices.Contains(chosen, label) {
+			p.Chosen = append(p.Chosen, i)
+		}
+	}
+	return p
+}
+
+func (e engine) Explain(text, label string) ([]app.Word, error) {
+	const readings = 10 // of a long text
+	words, err := e.call(readings*len(text), "explain", text, label)
+	return each(words, func(w js.Value) app.Word {
+		return app.Word{Text: w.Get("text").String(), Start: w.Get("start").Int(), End: w.Get("end").Int(), Weight: w.Get("weight").Float()}
+	}), err
+}
+
+func (e engine) Classify(texts app.Opaque) (app.Opaque, error) {
+	size := 0
+	for _, length := range each(texts.(js.Value), stringLength) {
+		size += 3 * length
+	}
+	return e.call(size, "classify", texts)
+}
+
+// stringLength counts UTF-16 units without copying the string into Go.
+func stringLength(text js.Value) int { return window.Call("Object", text).Length() }
