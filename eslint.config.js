@@ -1,10 +1,10 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const shipped = ["wasm/js/**", "frontend/js/**"];
+const shipped = ["wasm/js/**", "wasm/worker/js/**", "frontend/js/**"];
 
 export default [
-  { ignores: ["bin/", "build/", "dist/", "trainer/site/built/"] },
+  { ignores: ["bin/", "build/", "dist/", "trainer/worker/built/", "trainer/site/built/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.browser, ...globals.worker, ...globals.serviceworker } },

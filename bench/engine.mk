@@ -25,8 +25,7 @@ $(ENGINE_PEERS)/node_modules/.package-lock.json: bench/engine/peers/package.json
 	touch $@
 
 $(ENGINE_PEERS)/python/installed: bench/engine/requirements.txt
-	python3 -m venv '$(@D)' || { echo "The native peer needs Python 3.11 or later, with venv." >&2; exit 1; }
-	'$(ENGINE_PYTHON)' -m pip install --quiet --requirement $<
+	scripts/python-env.sh '$(@D)' --requirement $<
 	touch $@
 
 build/bench/%/plan.json: $(ENGINE_TEXT) $(wildcard bench/engine/prepare/*.go)

@@ -27,6 +27,17 @@ func Choose(scores, thresholds []float32, neverEmpty bool) []int {
 	return chosen
 }
 
+// WithThresholds returns a classifier that shares c's model and chooses exactly the labels whose
+// scores reach these thresholds, so a text may get none. It panics unless there is one for each label.
+func (c *Classifier) WithThresholds(thresholds []float32) *Classifier {
+	if len(thresholds) != len(c.info.Labels) {
+		panic("classifier: the thresholds do not match the labels")
+	}
+	other := *c
+	other.info.Thresholds, other.info.NeverEmpty = slices.Clone(thresholds), false
+	return &other
+}
+
 func (c *Classifier) choose(scores []float32) []int {
 	return Choose(scores, c.info.Thresholds, c.info.NeverEmpty)
 }

@@ -112,6 +112,16 @@ func TestChoose(t *testing.T) {
 	assert.Empty(t, classifier.Choose([]float32{0, 0, 0}, thresholds, true))
 }
 
+func TestWithThresholds(t *testing.T) {
+	c := mustLoad(t, modeltest.Model(modelfile.BERT))
+	labels := func(c *classifier.Classifier) []string {
+		return classifyOne(t, c, "停止。", classifier.Options{}).Labels
+	}
+	assert.Equal(t, []string{"状況", "措置"}, labels(c.WithThresholds([]float32{0, 1, 0, 1})))
+	assert.Empty(t, labels(c.WithThresholds([]float32{1, 1, 1, 1})))
+	assert.NotEmpty(t, labels(c))
+}
+
 func TestJSON(t *testing.T) {
 	labels, scores := []string{`"a\`}, map[string]float32{"低": 1e-9, `"a\`: 0.97, "中": 0.5}
 	result := classifier.Result{Labels: labels, Scores: scores, Sentences: []classifier.Sentence{

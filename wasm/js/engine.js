@@ -1,8 +1,8 @@
-// Starts one instance of the Go engine, with a kernel module that shares its memory.
-import newGo from "go-runtime";
+// Compiles the Go engine and the best kernels that this runtime takes, and starts an instance.
 import relaxed from "../../shared/kernel/wasm/relaxed.wasm";
 import simd128 from "../../shared/kernel/wasm/simd128.wasm";
 import { ShiwakeError } from "./error.js";
+import { startGo } from "./instance.js";
 import { read } from "./source.js";
 
 /** @import { ErrorCode, LoadOptions, Source } from "./types.js" */
@@ -34,20 +34,8 @@ export async function startEngine(options) {
     options.engine ? compile(options.engine) : compilePackaged(),
     WebAssembly.compile(kernelBytes),
   ]);
-
-  // The engine sees only these globals: it cannot reach the network, and leaves the page's scope alone.
-  const scope = { crypto, performance, TextEncoder, TextDecoder, Object, Array, Uint8Array, Date, engine: undefined };
-  const go = newGo(scope);
-  go.env = { GOGC: "20" }; // the heap is mostly the model, which the default would allow to double
-
-  /** @type {(id: number, args: number) => number} */
-  const run = (id, args) => runKernel(id, args);
-  const instance = await WebAssembly.instantiate(engineModule, { ...go.importObject, kernel: { run } });
-  const memory = /** @type {WebAssembly.Memory} */ (instance.exports.mem);
-  const kernels = await WebAssembly.instantiate(kernelModule, { engine: { memory } });
-  const runKernel = /** @type {typeof run} */ (kernels.exports.run);
-  await Promise.race([go.run(instance), undefined]); // run settles only if the engine stops
-  return { .../** @type {Exports} */ (/** @type {unknown} */ (scope.engine)), memory };
+  const { scope, memory } = await startGo(engineModule, kernelModule);
+  return { .../** @type {Exports} */ (scope.engine), memory };
 }
 
 /** @param {LoadOptions["kernels"]} wanted */
