@@ -142,6 +142,8 @@ func TestNoCellIsAFormula(t *testing.T) {
 	assert.NotContains(t, string(xml), "<f>")
 	assert.Contains(t, string(xml), `t="inlineStr"><is><t>=a</t>`)
 	assert.Contains(t, string(xml), "<v>-3.5</v>")
+	assert.NotContains(t, string(xml), "<dimension")
+	assert.Regexp(t, `<cols><col min="1" [^>]*><col min="2" `, string(xml))
 }
 
 func TestTextIsNeverCutToFitACell(t *testing.T) {

@@ -73,7 +73,7 @@ func (f *xlsxFile) start() (err error) {
 // layOut freezes the header and fits the first columns to their cells.
 func (f *xlsxFile) layOut() error {
 	const narrowest, widest, fittedColumns = 8, 60, 100
-	for c := range min(len(f.first[0]), fittedColumns) {
+	for c := min(len(f.first[0]), fittedColumns) - 1; c >= 0; c-- { // excelize lists them in reverse
 		width := narrowest
 		for _, cells := range f.first {
 			width = max(width, len(fmt.Sprint(cells[c]))+2) // bytes: a little more than Japanese needs
@@ -85,6 +85,10 @@ func (f *xlsxFile) layOut() error {
 		if err != nil {
 			return err
 		}
+	}
+	// The size is not known yet, and some readers would believe the default of one cell.
+	if err := f.book.SetSheetDimension(sheetName, ""); err != nil {
+		return err
 	}
 	return f.book.SetPanes(sheetName, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"})
 }

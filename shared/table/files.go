@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,7 +16,7 @@ func Files(paths []string) (files, skipped []string, err error) {
 	for _, root := range paths {
 		info, err := os.Stat(root)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, fmt.Errorf("%s: %w; check the path", root, errors.Unwrap(err))
 		}
 		if !info.IsDir() {
 			files = append(files, root)

@@ -97,7 +97,7 @@ func (t *labelledTable) checkListsAgree() error {
 func (t *labelledTable) readRows() error {
 	g := t.grid
 	t.tally = make([]tally, len(t.ticks))
-	tickNames := g.names(t.ticks)
+	tickNames, sampled := g.names(t.ticks), len(g.header())
 	for {
 		r, doc, err := t.next()
 		if errors.Is(err, io.EOF) && len(t.rows) == 0 {
@@ -127,6 +127,11 @@ func (t *labelledTable) readRows() error {
 				return errorAt(g.file, r.at, "%v; correct column %q, or name another with --%s", err, g.name(c), labelsOption)
 			}
 			t.cells = append(t.cells, id)
+		}
+		for c := sampled; c < len(r.cells) && !t.settled; c++ {
+			if readMark(r.cells[c]) == ticked {
+				return errorAt(g.file, r.at, "there is a tick in %q, a column that the first rows lack; add that column to the top of the file", g.name(c))
+			}
 		}
 		marks := make([]mark, len(t.ticks))
 		for i, c := range t.ticks {
@@ -194,9 +199,10 @@ func (t *labelledTable) resolveLabels() error {
 		}
 		crosses := 0
 		for j, m := range t.marks[i] {
-			if m == ticked {
+			switch m {
+			case ticked:
 				add(tickNames[j])
-			} else if m == crossed {
+			case crossed:
 				crosses++
 			}
 		}

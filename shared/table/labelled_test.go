@@ -124,6 +124,8 @@ func TestReportIDs(t *testing.T) {
 	assert.Equal(t, grouped, read(t, "a.csv", table("伝票", "7", "", "8"), Columns{Doc: "伝票"}))
 	assert.Equal(t, alone, read(t, "a.csv", table("No.", "1", "2", "3"), Columns{}), "row numbers")
 	assert.Equal(t, alone, read(t, "a.csv", table("No.", "1", "2", "1"), Columns{}), "sentence numbers")
+	late := read(t, "a.jsonl", strings.Repeat(`{"text":"t","labels":[]}`+"\n", 300)+`{"doc":7,"text":"t","labels":[]}`, Columns{})
+	assert.Equal(t, "7:t=", late[300])
 	assert.Equal(t, []string{"7:t=l", "u="}, read(t, "a.jsonl", `{"doc":7,"text":"t","labels":["l"]}`+"\n"+`{"text":"u","labels":[]}`, Columns{}))
 }
 
@@ -185,6 +187,7 @@ func TestRefusals(t *testing.T) {
 		{"a.jsonl", good + "{\"text\":\"b\"\n" + good, "line 2: this row is not valid JSON"},
 		{"a.jsonl", good + `{"text":"b`, "line 2: this row is not valid JSON"},
 		{"a.json", "[" + good, "not valid JSON"},
+		{"a.jsonl", strings.Repeat(`{"text":"t","a":1,"b":0}`+"\n", 300) + `{"text":"t","a":1,"c":1}`, `line 301: there is a tick in "c"`},
 		{"a.jsonl", good + "7\n", "line 2: this row is not a JSON object"},
 	} {
 		_, _, err := ReadLabelled(c[0], strings.NewReader(c[1]), Columns{})

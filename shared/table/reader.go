@@ -3,6 +3,7 @@ package table
 import (
 	"encoding/json/jsontext"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -106,6 +107,9 @@ func (r *Reader) next() (next row, doc string, err error) {
 	}
 	if kind := next.kind(r.text); g.json && (kind == 0 || kind == '[' || kind == '{') {
 		return next, "", errorAt(g.file, next.at, "this row has no string %q; add one, or name another key with --%s", g.name(max(r.text, 0)), textOption)
+	}
+	if g.json && r.doc == absent { // the key may first come below the rows that were sampled
+		r.doc = slices.Index(g.header(), "doc")
 	}
 	// A sheet gives the id once, in the first row or in merged cells, or repeats it with a ditto mark.
 	switch id := trim(next.cell(r.doc)); {
