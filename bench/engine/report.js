@@ -5,13 +5,13 @@ import { efforts, models, plan } from "./steps.js";
 /** @typedef {Record<string, any>} Results by step */
 
 /**
- * Sets each of our timings against the fastest peer's.
+ * Sets each of our timings of a case against the fastest peer's.
  * @param {Results} results
  */
 export function comparisons(results) {
   return Object.entries(results).flatMap(([step, /** @type {Timing[]} */ timings]) => {
     const [model, name, place] = step.split("/");
-    if (!place) return [];
+    if (!(name in efforts)) return [];
     const all = /** @type {Timing[]} */ (timings);
     const [peer] = all.filter((timing) => timing.peer).sort((a, b) => a.ms - b.ms);
     const threads = place === "native-2" ? 2 : 1;
