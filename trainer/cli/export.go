@@ -8,7 +8,8 @@ import (
 )
 
 type exportCmd struct {
-	Site exportSiteCmd `cmd:"" help:"Write the page as a folder for any static host, and as one HTML file."`
+	Site   exportSiteCmd   `cmd:"" help:"Write the page as a folder for any static host, and as one HTML file."`
+	Worker exportWorkerCmd `cmd:"" help:"Write the HTTP API as a project for Cloudflare Workers."`
 }
 
 type exportSiteCmd struct {
