@@ -93,7 +93,9 @@ async function run() {
   element("trouble").hidden = false;
 }
 
-// vugu passes its DOM script to eval. That script is in the page already, so the policy need not allow eval.
-Object.assign(window, { shiwake: host, eval: () => {} });
+// vugu passes its DOM script to eval, once. That script is in the page already, so the call is
+// swallowed and the policy need not allow eval.
+const original = Reflect.get(window, "eval");
+Object.assign(window, { shiwake: host, eval: () => void Reflect.set(window, "eval", original) });
 element("retry").onclick = run;
 run();
