@@ -89,12 +89,12 @@ func (k *builder) score(panels int) (best vec) {
 			key := k.offset(scales, 0)
 			queries := k.panels(panels, unsafe.Offsetof(a.Queries), unsafe.Offsetof(a.Record))
 			k.unrolled(k.argument(unsafe.Offsetof(a.Pairs)), 4, func(n int) {
-				for pair := 1; pair <= n; pair++ {
-					query := k.loadEach(queries, pair)
+				k.steps(n, func(pair int) {
+					query := k.loadEach(queries, 1+pair)
 					for i, sum := range sums {
-						k.addDot(opAddDotShorts, sum, k.splat(key, pair*k.Vector()+4*i), query)
+						k.addDot(opAddDotShorts, sum, k.splat(key, (1+pair)*k.Vector()+4*i), query)
 					}
-				}
+				})
 				k.advance(n*k.Vector(), append(queries, key)...)
 			})
 
@@ -183,12 +183,12 @@ func (k *builder) mix(toFloat vec) {
 		sums := k.zeroTile(n, panels)
 		values, weights := k.offset(features, 0), k.argument(unsafe.Offsetof(a.Scores))
 		k.repeat(k.argument(unsafe.Offsetof(a.KeyPanels)), 1, func() {
-			for pair := range k.Lanes / 2 {
+			k.steps(k.Lanes/2, func(pair int) {
 				weight := k.load(weights, pair*panels, panels)
 				for i, sum := range sums {
 					k.addDot(opAddDotShorts, sum, k.splat(values, i*half+4*pair), weight)
 				}
-			}
+			})
 			k.advance(k.Lanes/2*panels*k.Vector(), weights)
 			k.emit(opAddScalar, values, values, record, 0)
 		})

@@ -137,7 +137,7 @@ func (k *builder) sumInWords(in []*register, weights *register) []vec {
 	}
 	k.eachChunk(in, weights, func() {
 		words := make([]vec, k.Rows)
-		for step := range k.Steps() {
+		k.steps(k.Steps(), func(step int) {
 			x := k.loadEach(in, spec.QuantizedHeader+step)
 			for row, sum := range sums {
 				word := row*k.Steps() + step
@@ -152,7 +152,7 @@ func (k *builder) sumInWords(in []*register, weights *register) []vec {
 					k.emit(opAddDotLane, sum[i], words[row][0], x[i], step%k.Lanes)
 				}
 			}
-		}
+		})
 	})
 	return sums
 }
@@ -168,7 +168,7 @@ func (k *builder) sumInShorts(in []*register, weights *register) []vec {
 	sums := make([]vec, k.Rows)
 	k.eachChunk(in, weights, func() {
 		excess := k.loadEach(in, spec.QuantizedHeader+k.Steps())
-		for step := range k.Steps() {
+		k.steps(k.Steps(), func(step int) {
 			x := k.loadEach(in, spec.QuantizedHeader+step)
 			for row := range sums {
 				w := k.splat(weights, 4*(row*k.Steps()+step))
@@ -178,7 +178,7 @@ func (k *builder) sumInShorts(in []*register, weights *register) []vec {
 					k.addDot(opDotPairs, sums[row], w, x)
 				}
 			}
-		}
+		})
 		ones := k.bits(everyField(2))
 		for row := range sums {
 			for i, sum := range k.binary(opDotShorts, sums[row], ones) {

@@ -16,6 +16,9 @@ const (
 	opNumber              // dst = imm
 	opLoop                // while a ≥ imm {
 	opEnd                 // a -= imm }
+	opBlock               // {
+	opLeave               // leaves the block if a is −imm
+	opEndBlock            // }
 
 	// Memory, at address a + imm.
 	opLoad
@@ -63,8 +66,9 @@ type vec []*register
 // builder records one kernel for one target.
 type builder struct {
 	target
-	args *register // points to the kernel's arguments
-	code []instruction
+	args   *register // points to the kernel's arguments
+	code   []instruction
+	counts []*register // of the open loops
 }
 
 // target adds what the generator needs to know about an instruction set.
@@ -73,6 +77,7 @@ type target struct {
 	attentionRows int  // keys, or features of values, in a tile of attention
 	fusesShorts   bool // has opAddDotShorts
 	dotsByLane    bool // has opAddDotLane
+	fenced        bool // has opBlock
 }
 
 func (k *builder) emit(o op, dst, a, b *register, imm int) *register {
@@ -115,8 +120,28 @@ func (k *builder) panels(n int, first, stride uintptr) []*register {
 // repeat runs body while count is at least step, and takes step from it each time.
 func (k *builder) repeat(count *register, step int, body func()) {
 	k.emit(opLoop, nil, count, nil, step)
+	k.counts = append(k.counts, count)
 	body()
+	k.counts = k.counts[:len(k.counts)-1]
 	k.emit(opEnd, nil, count, nil, step)
+}
+
+// steps unrolls n steps of a loop's sums. The compiler in Node 20 and 22 would run all their loads
+// first, and spill them, so for WebAssembly a branch that is never taken stands between the steps.
+func (k *builder) steps(n int, body func(step int)) {
+	fence := func(o op, step int) {
+		if k.fenced {
+			k.emit(o, nil, k.counts[len(k.counts)-1], nil, step)
+		}
+	}
+	fence(opBlock, 0)
+	for step := range n {
+		if step > 0 {
+			fence(opLeave, step)
+		}
+		body(step)
+	}
+	fence(opEndBlock, 0)
 }
 
 // unrolled works through count items, n at a time and then singly.

@@ -23,7 +23,7 @@ func main() {
 func files() map[string][]byte {
 	var web []target
 	for _, t := range spec.Wasm {
-		web = append(web, target{Target: t, attentionRows: 4})
+		web = append(web, target{Target: t, attentionRows: 4, fenced: true})
 	}
 	return map[string][]byte{
 		"avx2_amd64.s":      assemble(target{Target: spec.AVX2, attentionRows: 4}, "runAVX2", amd64For),

@@ -20,6 +20,7 @@ const (
 	wasmLoad32       = 0x28
 	wasmNoResult     = 0x40
 	wasmConst32      = 0x41
+	wasmEqual        = 0x46
 	wasmLess         = 0x48
 	wasmNotLess      = 0x4e
 	wasmAdd32        = 0x6a
@@ -205,6 +206,13 @@ func (f *wasmFunction) translate(in instruction) {
 		f.unsigned(wasmSet, f.local(in.a))
 		withImmediate(wasmNotLess)
 		f.bytes(wasmBranchIf, 0, wasmEnd, wasmEnd)
+	case opBlock:
+		f.bytes(wasmBlock, wasmNoResult)
+	case opEndBlock:
+		f.bytes(wasmEnd)
+	case opLeave:
+		f.get(in.a)
+		f.bytes(wasmConst32, byte(-in.imm)&0x7f, wasmEqual, wasmBranchIf, 0)
 	case opLoad, opSplat, opLoadWidened:
 		f.get(in.a)
 		f.vector(in.op, alignment, in.imm)
