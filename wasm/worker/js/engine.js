@@ -6,14 +6,13 @@ import settings from "./settings.js";
 
 /**
  * @typedef {{MODEL: {fetch(url: string): Promise<Response>}}} Env
- * @typedef {(request: Request, body: Uint8Array[] | null, env: Env) => Promise<Response>} Engine
- *   Does all of its work before it returns, and throws if Go stopped.
+ * @typedef {(request: Request, body: Uint8Array[] | null, env: Env) => Response} Engine throws if Go stopped
  *
  * @typedef {object} Binding
  * @property {(size: number) => number} reserve gives the address for the model file
- * @property {(access: typeof settings) => string} load gives an error's message, or ""
+ * @property {(access: typeof settings) => string | undefined} load gives an error's message, or ""
  * @property {Uint8Array[] | null} body that of the request being answered
- * @property {(request: object) => Promise<Response> | undefined} handleRequest set by syumai/workers
+ * @property {(request: object) => Deferred | undefined} handleRequest set by syumai/workers
  */
 
 // The platform compiles these imports at upload; a worker may not compile bytes.
@@ -28,6 +27,17 @@ const readBytes = 1 << 20;
 const noTimers = { gojs: { "runtime.scheduleTimeoutEvent"() {}, "runtime.clearTimeoutEvent"() {} } };
 
 /**
+ * What syumai/workers gets in place of Promise, so that the work starts from here and not from inside
+ * its call to the constructor. A real one would swallow a trap, and let Go carry on with a broken stack.
+ */
+class Deferred {
+  /** @param {(resolve: (response: Response) => void, reject: () => void) => void} work */
+  constructor(work) {
+    this.work = work;
+  }
+}
+
+/**
  * @param {Env} env
  * @param {() => void} onProgress
  * @returns {Promise<Engine>}
@@ -35,7 +45,8 @@ const noTimers = { gojs: { "runtime.scheduleTimeoutEvent"() {}, "runtime.clearTi
 export async function loadEngine(env, onProgress) {
   const binding = /** @type {Binding} */ ({});
   const context = { binding, env };
-  const { memory } = await startGo(...modules, { context, Promise, Error, Headers, Response }, noTimers);
+  const { scope, memory } = await startGo(...modules, { context, Promise: Deferred, Error, Headers, Response }, noTimers);
+  const lastWords = keepOutput(scope);
 
   // Go does not run until the parts are in, so its memory does not move.
   const size = settings.parts.reduce((sum, part) => sum + part.size, 0);
@@ -49,15 +60,28 @@ export async function loadEngine(env, onProgress) {
     }),
   );
   const problem = binding.load(settings);
-  if (problem !== "") throw new Error(`the model did not load (${problem}); export the worker again`);
+  if (problem !== "") throw new Error(`the model did not load (${problem ?? lastWords()}); export the worker again`);
 
   return ({ url, method, headers }, body, env) => {
     context.env = env;
     binding.body = body;
-    const response = binding.handleRequest({ url, method, headers, body: null });
-    if (!response) throw new Error("Go exited");
+    /** @type {Response | undefined} */
+    let response;
+    binding.handleRequest({ url, method, headers, body: null })?.work((answer) => (response = answer), () => {});
+    if (!response) throw new Error(`Go gave no answer: ${lastWords()}`);
     return response;
   };
+}
+
+/**
+ * Go prints only when it crashes, and may then dump memory that holds a request's text. This keeps
+ * it out of the log, and returns a function that picks out the cause and the places in the source.
+ * @param {Record<string, any>} scope
+ */
+function keepOutput(scope) {
+  let output = "";
+  scope.fs.writeSync = (/** @type {number} */ _, /** @type {Uint8Array} */ bytes) => (output += new TextDecoder().decode(bytes));
+  return () => output.match(/^(panic|fatal error): .*|(?<=^\t)\S+\.go:\d+/gm)?.join(" < ");
 }
 
 /**

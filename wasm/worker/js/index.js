@@ -37,7 +37,7 @@ export default {
       idle = undefined;
       const response = engine(request, body, env);
       idle = engine;
-      return await response;
+      return response;
     } catch (error) {
       return failure(request, error);
     }
