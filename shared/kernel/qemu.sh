@@ -3,10 +3,11 @@
 # usage: qemu.sh ARCHITECTURE CACHE
 set -euo pipefail
 name=qemu-$1
+package=qemu-execve-$1 # the name in conda-forge, of the program too
 prefix=$2/$name
 
 answer_if_present() {
-  if type -P "$name" "$name-static" "$prefix/bin/$name" | grep -m 1 .; then
+  if type -P "$name" "$name-static" "$prefix/bin/$package" | grep -m 1 .; then
     exit 0
   fi
 }
@@ -19,7 +20,7 @@ if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
   answer_if_present
 fi
 if conda=$(type -P micromamba mamba conda | grep -m 1 .); then
-  "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "qemu-execve-$1" >&2 || true
+  "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package" >&2 || true
   answer_if_present
 fi
 echo "$name is missing. Install it (Debian, Ubuntu: sudo apt-get install qemu-user)." >&2
