@@ -93,6 +93,7 @@ func TestTrainsEachFamilyWithEachMethod(t *testing.T) {
 				out, log := succeed(t, trainTiny(clues(t, 120, 0, 1), encoder, model, "--method", method)...)
 				require.Regexp(t, `^precision +recall +F1.*\n.*状況\n.*措置\n`, out)
 				require.Contains(t, log, "unit: sentence")
+				require.Regexp(t, `Epoch 1/8: loss 0\.[1-9]`, log)
 				require.Greater(t, macroF1(t, clues(t, 40, 0, 2), model), 0.95)
 			})
 		}

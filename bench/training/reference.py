@@ -7,6 +7,7 @@ Prints the macro F1 on DATA_FOLDER/test.jsonl. The checkpoint and thresholds are
 
 import argparse
 import copy
+import itertools
 import json
 import random
 import unicodedata
@@ -17,8 +18,12 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from scipy.special import expit, logit
 from sklearn.metrics import f1_score
 
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LAYERS, FROZEN, MIX_LAYERS, ALPHA = 9, 3, [5, 7, 9], 0.75
+EPOCHS, BATCH_SIZE, RATE, HEAD_RATE = 6, 16, 2e-4, 1e-3
 LOGITS = np.arange(-4, 2.75, 0.25)
 
 
@@ -26,6 +31,7 @@ LOGITS = np.arange(-4, 2.75, 0.25)
 class Row:
     start: torch.Tensor  # (tokens, width): the output of the frozen layers
     target: torch.Tensor
+    doc: str
 
 
 class Classifier(torch.nn.Module):
@@ -71,81 +77,98 @@ def tune(logits: np.ndarray, gold: np.ndarray) -> tuple[float, np.ndarray]:
 @torch.no_grad()
 def predict(model: Classifier, rows: list[Row]) -> tuple[np.ndarray, np.ndarray]:
     model.eval()
-    rows = sorted(rows, key=lambda row: len(row.start))
-    logits = torch.cat([model(rows[i : i + 16]) for i in range(0, len(rows), 16)])
-    return logits.numpy(), torch.stack([row.target for row in rows]).numpy() > 0
+    return torch.cat([model([row]) for row in rows]).numpy(), gold_of(rows)
 
 
-def batches(rows: list[Row], size: int) -> list[list[Row]]:
+def gold_of(rows: list[Row]) -> np.ndarray:
+    return torch.stack([row.target for row in rows]).numpy() > 0
+
+
+def reports(rows: list[Row]) -> list[tuple[list[int], np.ndarray]]:
+    """Each report's row numbers, with each row's weights over nine evenly spread places."""
+    groups = [list(group) for _, group in itertools.groupby(range(len(rows)), lambda i: rows[i].doc)]
+    return [(g, (1 - abs(np.linspace(0, 8, len(g))[:, None] - np.arange(9))).clip(0)) for g in groups if len(g) > 1]
+
+
+def in_place(logits: np.ndarray, rows: list[Row], train: list[Row]) -> np.ndarray:
+    numbers, weights = (np.concatenate(part) for part in zip(*reports(train), strict=True))
+    gold = gold_of(train)[numbers]
+    priors = (gold.sum(0) + 1) / (len(gold) + 2)
+    shifts = logit((weights.T @ gold + 5 * priors) / (weights.sum(0)[:, None] + 5)) - logit(priors)
+    adjusted = logits.copy()
+    for report, places in reports(rows):
+        p, odds = expit(logits[report]), np.exp(places @ shifts)
+        evidence = np.log((p * odds + 1 - p) / (priors * odds + 1 - priors)).sum()
+        adjusted[report] += expit(evidence) * np.log(odds)
+    return adjusted
+
+
+def batches(rows: list[Row]) -> list[list[Row]]:
     rows, cut = random.sample(rows, len(rows)), []
-    for start in range(0, len(rows), 8 * size):
-        pool = sorted(rows[start : start + 8 * size], key=lambda row: len(row.start))
-        cut += [pool[i : i + size] for i in range(0, len(pool), size)]
+    for start in range(0, len(rows), 8 * BATCH_SIZE):
+        pool = sorted(rows[start : start + 8 * BATCH_SIZE], key=lambda row: len(row.start))
+        cut += [pool[i : i + BATCH_SIZE] for i in range(0, len(pool), BATCH_SIZE)]
     return random.sample(cut, len(cut))
 
 
 @torch.no_grad()
-def load(args: argparse.Namespace) -> tuple[Classifier, list[list[Row]]]:
-    tokenizer = transformers.AutoTokenizer.from_pretrained(args.encoder)
-    encoder = transformers.AutoModel.from_pretrained(
-        args.encoder, hidden_dropout_prob=args.dropout, attention_probs_dropout_prob=0
-    ).eval()
-    learning, encoder.encoder.layer = encoder.encoder.layer[args.freeze :], encoder.encoder.layer[: args.freeze]
-    files = [(args.data / f"{name}.jsonl").read_text(encoding="utf-8") for name in ("train", "dev", "test")]
+def load(folder: Path) -> tuple[Classifier, list[list[Row]]]:
+    tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
+    encoder = transformers.AutoModel.from_pretrained(ENCODER, hidden_dropout_prob=0, attention_probs_dropout_prob=0).eval()
+    layers = encoder.encoder.layer
+    learning, encoder.encoder.layer = layers[FROZEN:LAYERS], layers[:FROZEN]
+    files = [(folder / f"{name}.jsonl").read_text(encoding="utf-8") for name in ("train", "dev", "test")]
     splits = [[json.loads(line) for line in file.strip().split("\n")] for file in files]
     labels = sorted({label for row in splits[0] for label in row["labels"]})
 
     def prepare(row: dict[str, Any]) -> Row:
         ids = tokenizer(unicodedata.normalize("NFKC", row["text"]), return_tensors="pt")
         target = torch.tensor([float(label in row["labels"]) for label in labels])
-        return Row(encoder(**ids).last_hidden_state[0], target)
+        return Row(encoder(**ids).last_hidden_state[0], target, row["doc"])
 
     rows = [[prepare(row) for row in split] for split in splits]
     priors = torch.stack([row.target for row in rows[0]]).mean(0)
     return Classifier(learning, encoder.config.hidden_size, priors), rows
 
 
-def loss(model: Classifier, batch: list[Row], args: argparse.Namespace) -> torch.Tensor:
-    targets, mix = torch.stack([row.target for row in batch]), None
-    if args.method == "tmix":
-        share, partners = random.betavariate(args.alpha, args.alpha), torch.randperm(len(batch))
-        mix = (max(share, 1 - share), random.choice([7, 9, 12]) - args.freeze, partners)
-        targets = mix[0] * targets + (1 - mix[0]) * targets[partners]
-    return torch.nn.functional.binary_cross_entropy_with_logits(model(batch, mix), targets)
+def loss(model: Classifier, batch: list[Row]) -> torch.Tensor:
+    share, partners = random.betavariate(ALPHA, ALPHA), torch.randperm(len(batch))
+    share, y = max(share, 1 - share), torch.stack([row.target for row in batch])
+    logits = model(batch, (share, random.choice(MIX_LAYERS) - FROZEN, partners))
+    return torch.nn.functional.binary_cross_entropy_with_logits(logits, share * y + (1 - share) * y[partners])
 
 
 def main(args: argparse.Namespace) -> None:
     transformers.set_seed(args.seed)
-    model, (train, dev, test) = load(args)
+    model, (train, dev, test) = load(args.data)
     head = [*model.hidden.parameters(), *model.output.parameters()]
-    groups = [{"params": model.layers.parameters(), "lr": args.learning_rate}, {"params": head, "lr": 1e-3}]
+    groups = [{"params": model.layers.parameters(), "lr": RATE}, {"params": head, "lr": HEAD_RATE}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0, fused=True)
-    steps = args.epochs * len(batches(train, args.batch_size))
+    steps = EPOCHS * len(batches(train))
     schedule = transformers.get_linear_schedule_with_warmup(optimiser, steps // 10, steps)
-    best: tuple[float, Any, Classifier] = (-1.0, None, model)
-    for _ in range(args.epochs):
+    best_f1, best = -1.0, model
+    for _ in range(EPOCHS):
         model.train()
-        for batch in batches(train, args.batch_size):
-            loss(model, batch, args).backward()
+        for batch in batches(train):
+            loss(model, batch).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
             optimiser.step()
             schedule.step()
             optimiser.zero_grad()
-        f1, thresholds = tune(*predict(model, dev))
-        if f1 >= best[0]:
-            best = (f1, thresholds, copy.deepcopy(model))
-    logits, gold = predict(best[2], test)
-    test_f1 = f1_score(gold, decide(logits, best[1]), average="macro")
-    print(json.dumps({"seed": args.seed, "dev_macro_f1": best[0], "test_macro_f1": test_f1}))
+        f1, _ = tune(*predict(model, dev))
+        if f1 >= best_f1:
+            best_f1, best = f1, copy.deepcopy(model)
+    logits, gold = predict(best, dev)
+    _, thresholds = tune(in_place(logits, dev, train), gold)
+    logits, gold = predict(best, test)
+    test_f1, alone = (
+        f1_score(gold, decide(z, thresholds), average="macro") for z in (in_place(logits, test, train), logits)
+    )
+    print(json.dumps({"seed": args.seed, "test_macro_f1": test_f1, "each_sentence_alone": alone}))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--encoder", default="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
-    parser.add_argument("--method", choices=["plain", "tmix"], default="tmix")
-    for name, default in {"seed": 1, "epochs": 6, "batch-size": 16, "freeze": 6}.items():
-        parser.add_argument(f"--{name}", type=int, default=default)
-    for name, rate in {"learning-rate": 2e-4, "dropout": 0.1, "alpha": 0.75}.items():
-        parser.add_argument(f"--{name}", type=float, default=rate)
+    parser.add_argument("--seed", type=int, default=1)
     main(parser.parse_args())

@@ -1,7 +1,7 @@
 // Package classifier runs a trained model on text, in pure Go.
 //
 // The command line, the JavaScript package and the page all classify through this package.
-// A Classifier is safe for concurrent use, and a text's scores never depend on any other text.
+// A Classifier is safe for concurrent use, and a text's scores depend on no text outside its report.
 package classifier
 
 import (
@@ -13,6 +13,7 @@ import (
 	"shiwake/shared/encoder"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
+	"shiwake/shared/place"
 	"shiwake/shared/token"
 )
 
@@ -38,6 +39,7 @@ type Info struct {
 	Unit       modelfile.Unit
 	Origin     modelfile.Origin
 	Encoder    modelfile.Config
+	Places     place.Table
 }
 
 // Load makes a classifier from the bytes of a model file. It takes over data and rearranges it,
@@ -52,7 +54,7 @@ func Load(data []byte) (*Classifier, error) {
 		return nil, modelfile.Detail(modelfile.ErrNewer, "it normalises text by the unknown rule "+strconv.Quote(m.Normalisation))
 	}
 	c := &Classifier{
-		info: Info{m.Labels, m.Thresholds, m.NeverEmpty, m.Unit, m.Origin, m.Encoder.Config},
+		info: Info{m.Labels, m.Thresholds, m.NeverEmpty, m.Unit, m.Origin, m.Encoder.Config, m.Places},
 		head: m.Head,
 	}
 	if c.tokenizer, err = token.Load(m.Tokenizer); err != nil {
@@ -77,6 +79,7 @@ func (c *Classifier) Info() Info {
 	info.Thresholds = slices.Clone(info.Thresholds)
 	info.Origin.Training = maps.Clone(info.Origin.Training)
 	info.Encoder.Attention = slices.Clone(info.Encoder.Attention)
+	info.Places = place.Table{Priors: slices.Clone(info.Places.Priors), Shares: slices.Clone(info.Places.Shares)}
 	return info
 }
 

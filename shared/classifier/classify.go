@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"shiwake/shared/modelfile"
+	"shiwake/shared/place"
 	"shiwake/shared/sentence"
 )
 
@@ -12,6 +13,9 @@ import (
 type Options struct {
 	NoSplit   bool // take each text as one unit, even with a sentence model
 	AllScores bool // give the score of every label
+	// Docs, with NoSplit, names the report of each text. Consecutive texts of one report are scored
+	// as its sentences, each in its place.
+	Docs []string
 }
 
 // Result is the answer for one text. Where the text was split, its labels are the union of its
@@ -41,9 +45,10 @@ func (c *Classifier) Classify(texts []string, o Options) ([]Result, error) {
 		return c.classifySentences(texts, o)
 	}
 	results := make([]Result, len(texts))
-	return results, c.score(texts, func(i int, scores []float32) {
+	answer := func(i int, scores []float32) {
 		results[i].Labels, results[i].Scores = c.describe(c.choose(scores), scores, o)
-	})
+	}
+	return results, c.score(texts, c.inPlace(place.Reports(o.Docs[:min(len(o.Docs), len(texts))]), answer))
 }
 
 // tally gathers a text's answer from those of its sentences.
@@ -66,7 +71,14 @@ func (c *Classifier) classifySentences(texts []string, o Options) ([]Result, err
 			units, owners = append(units, s.Text), append(owners, i)
 		}
 	}
-	return results, c.score(units, func(unit int, scores []float32) {
+	reports := func(yield func(from, to int) bool) {
+		for _, t := range tallies {
+			if !yield(t.firstUnit, t.firstUnit+t.waiting) {
+				return
+			}
+		}
+	}
+	return results, c.score(units, c.inPlace(reports, func(unit int, scores []float32) {
 		result, t := &results[owners[unit]], &tallies[owners[unit]]
 		s, chosen := &result.Sentences[unit-t.firstUnit], c.choose(scores)
 		s.Labels, s.Scores = c.describe(chosen, scores, o)
@@ -74,7 +86,7 @@ func (c *Classifier) classifySentences(texts []string, o Options) ([]Result, err
 			result.Labels, result.Scores = c.describe(t.chosen, t.highest, o)
 			*t = tally{}
 		}
-	})
+	}))
 }
 
 func (t *tally) add(chosen []int, scores []float32) {

@@ -31,7 +31,9 @@ func (info Info) AppendJSON(b []byte) []byte {
 	b = appendList(append(b, `,"thresholds":`...), "[]", info.Thresholds, appendFloat)
 	b = strconv.AppendBool(append(b, `,"neverEmpty":`...), info.NeverEmpty)
 	b = appendString(append(b, `,"unit":`...), string(info.Unit))
-	b = appendString(append(b, `,"encoder":`...), info.Origin.Encoder)
+	b = appendList(append(b, `,"places":{"priors":`...), "[]", info.Places.Priors, appendFloat)
+	b = appendList(append(b, `,"shares":`...), "[]", info.Places.Shares, appendFloat)
+	b = appendString(append(b, `},"encoder":`...), info.Origin.Encoder)
 	b = appendString(append(b, `,"licence":`...), info.Origin.Licence)
 	training := info.Origin.Training
 	b = appendList(append(b, `,"training":`...), "{}", slices.Sorted(maps.Keys(training)), func(b []byte, key string) []byte {

@@ -3,8 +3,11 @@ package modelfile
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
+
+	"shiwake/shared/place"
 )
 
 // Bounds on a model's shape, set well above any encoder that suits a browser.
@@ -76,6 +79,14 @@ func (c *Config) check() error {
 }
 
 func positive(x float32) bool { return 0 < x && x <= math.MaxFloat32 }
+
+func checkPlaces(t place.Table) error {
+	impossible := func(share float32) bool { return share <= 0 || share >= 1 }
+	if len(t.Shares) != place.Places*len(t.Priors) || slices.ContainsFunc(slices.Concat(t.Priors, t.Shares), impossible) {
+		return errors.New("the table of places is impossible")
+	}
+	return nil
+}
 
 func checkLabels(labels []string) error {
 	seen := make(map[string]bool, len(labels))

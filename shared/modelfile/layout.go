@@ -3,6 +3,8 @@ package modelfile
 import (
 	"errors"
 	"strconv"
+
+	"shiwake/shared/place"
 )
 
 // sizes holds the dimensions that a Model gives only through the length of its slices.
@@ -49,6 +51,8 @@ func (m *Model) layout(s sizes) layout {
 	l.linear("head.hidden", &m.Head.Hidden, s.headUnits, e.Width)
 	l.linear("head.output", &m.Head.Output, len(m.Labels), s.headUnits)
 	l.floats("thresholds", &m.Thresholds, false, len(m.Labels))
+	l.floats("places.priors", &m.Places.Priors, true, len(m.Labels))
+	l.floats("places.shares", &m.Places.Shares, true, place.Places, len(m.Labels))
 	return append(l, tensor{name: "tokenizer", shape: []int{s.tokenizerBytes}, values: byteValues{&m.Tokenizer}})
 }
 

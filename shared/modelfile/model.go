@@ -1,6 +1,8 @@
 // Package modelfile reads and writes a trained classifier as one safetensors file.
 package modelfile
 
+import "shiwake/shared/place"
+
 // Model is everything needed to classify. It holds no training text.
 type Model struct {
 	Labels     []string
@@ -12,6 +14,7 @@ type Model struct {
 	Tokenizer     []byte // a token.Spec in its binary form
 	Encoder       Encoder
 	Head          Head
+	Places        place.Table // empty unless a sentence's place in its report counts
 	Origin        Origin
 }
 

@@ -81,7 +81,7 @@ func assemble(h header, body []byte) (*Model, error) {
 	if len(h.entries) > 0 {
 		return nil, errors.New("it has a tensor that its encoder has no use for")
 	}
-	return m, tensors.check()
+	return m, cmp.Or(tensors.check(), checkPlaces(m.Places))
 }
 
 func readSettings(metadata map[string]string) (*Model, sizes, error) {

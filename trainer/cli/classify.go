@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type classifyCmd struct {
 	Format    *string `enum:"text,jsonl,csv,xlsx" placeholder:"text|jsonl|csv|xlsx" help:"The default is the extension of --out, or text."`
 	Out       string  `placeholder:"FILE" help:"Write to this file, which is replaced only when the results are complete."`
 	Shape     string  `enum:"sentence,report" default:"sentence" placeholder:"sentence|report" help:"For csv and xlsx: a row for each sentence (the default), or a row for each report with a column for each label."`
-	NoSplit   bool    `help:"Take each input as one unit, without splitting it into sentences."`
+	NoSplit   bool    `help:"Take each input as one unit, as eval does. Consecutive rows with the same doc are then one report."`
 	Lines     bool    `help:"Read plain text, and take each line as an input."`
 	AllScores bool    `help:"Give the score of every label."`
 	columnFlags
@@ -84,9 +83,10 @@ func (c *classifyCmd) classify(ctx context.Context, model *classifier.Classifier
 	}
 	defer printer.discard()
 	options := classifier.Options{NoSplit: c.NoSplit, AllScores: c.AllScores}
+	batches := batcher{inputs: inputs}
 	for {
 		// The rows above a faulty one are still printed.
-		batch, readErr := nextBatch(inputs)
+		batch, docs, readErr := batches.next()
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -94,6 +94,7 @@ func (c *classifyCmd) classify(ctx context.Context, model *classifier.Classifier
 		for i, item := range batch {
 			texts[i] = item.Text
 		}
+		options.Docs = docs
 		results, err := model.Classify(texts, options)
 		if err == nil {
 			err = printer.print(batch, results)
@@ -104,20 +105,6 @@ func (c *classifyCmd) classify(ctx context.Context, model *classifier.Classifier
 			return err
 		}
 	}
-}
-
-// nextBatch reads enough to keep every core busy, and little enough that Ctrl-C is answered soon.
-func nextBatch(inputs *inputs) (batch []item, err error) {
-	const rowsPerCore, bytesPerCore = 128, 16 << 10
-	cores := runtime.GOMAXPROCS(0)
-	for size := 0; len(batch) < rowsPerCore*cores && size < bytesPerCore*cores; {
-		next, err := inputs.next()
-		if err != nil {
-			return batch, err
-		}
-		batch, size = append(batch, next), size+len(next.Text)
-	}
-	return batch, nil
 }
 
 // replaceWhenComplete leaves an earlier file whole unless write succeeds.

@@ -40,7 +40,7 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	file, err := plan.Export(outcome)
+	file, err := plan.Export(outcome, std.Err)
 	if err != nil {
 		return err
 	}

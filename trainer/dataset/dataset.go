@@ -39,6 +39,15 @@ func Texts(rows []table.Row) []string {
 	return texts
 }
 
+// Docs returns each row's report.
+func Docs(rows []table.Row) []string {
+	docs := make([]string, len(rows))
+	for i, row := range rows {
+		docs[i] = row.Doc
+	}
+	return docs
+}
+
 // AllLabelled reports whether every row has a label.
 func AllLabelled(rows []table.Row) bool {
 	return !slices.ContainsFunc(rows, func(row table.Row) bool { return len(row.Labels) == 0 })

@@ -134,7 +134,8 @@ func (r *run) train(ctx context.Context) error {
 		_ = bar.Add(s.tokens())
 		epochEnds := i+1 == len(steps) || steps[i+1].epoch != s.epoch
 		if epochEnds {
-			loss, f1 := r.Loss/float64(i+1-epochStart), r.endEpoch(s.epoch)
+			loss := r.Loss / float64(i+1-epochStart)
+			f1 := r.endEpoch(s.epoch)
 			_ = bar.Clear()
 			fmt.Fprintf(r.log, "Epoch %d/%d: loss %.4f, dev F1 %.1f%s\n", s.epoch, r.Epochs, loss, 100*f1, smootherNote)
 		}

@@ -3,7 +3,7 @@ package metrics
 import (
 	"fmt"
 	"io"
-	"slices"
+	"iter"
 
 	"shiwake/shared/classifier"
 	"shiwake/shared/table"
@@ -36,9 +36,8 @@ func Evaluate(model *classifier.Classifier, rows []table.Row) (Report, error) {
 		labels.Add(row.Labels)
 	}
 	tally := make(Tally, len(labels.Names))
-	const rowsAtOnce = 1024
-	for chunk := range slices.Chunk(rows, rowsAtOnce) {
-		results, err := model.Classify(dataset.Texts(chunk), classifier.Options{NoSplit: true})
+	for chunk := range chunks(rows) {
+		results, err := model.Classify(dataset.Texts(chunk), classifier.Options{NoSplit: true, Docs: dataset.Docs(chunk)})
 		if err != nil {
 			return Report{}, err
 		}
@@ -51,6 +50,22 @@ func Evaluate(model *classifier.Classifier, rows []table.Row) (Report, error) {
 		report.Labels = append(report.Labels, LabelReport{labels.Names[i], c.Precision(), c.Recall(), c.F1(), c.Support(), i >= known})
 	}
 	return report, nil
+}
+
+// chunks bounds the results held at once, without cutting a report.
+func chunks(rows []table.Row) iter.Seq[[]table.Row] {
+	return func(yield func([]table.Row) bool) {
+		for len(rows) > 0 {
+			n := min(len(rows), 1024)
+			for n < len(rows) && rows[n].Doc != "" && rows[n].Doc == rows[n-1].Doc {
+				n++
+			}
+			if !yield(rows[:n]) {
+				return
+			}
+			rows = rows[n:]
+		}
+	}
 }
 
 // Print writes the report as a table in percent, leaving out labels that the rows do not have.

@@ -1,6 +1,9 @@
 package train
 
-import "shiwake/trainer/job"
+import (
+	"shiwake/shared/modelfile"
+	"shiwake/trainer/job"
+)
 
 // The auto recipe. docs/training.md gives the dev scores behind it.
 const (
@@ -19,15 +22,24 @@ func (o Options) withRecipe(j *job.Job) Options {
 		return o.over(smoothingPaper).over(bothPapers(j))
 	}
 	// Some defaults depend on others.
-	o = o.over(Options{BatchSize: new(16), Layers: new(len(j.Model.Layers))})
+	o = o.over(Options{BatchSize: new(16), Layers: new(usefulLayers(j))})
 	stepsPerEpoch := (len(j.Train) + *o.BatchSize - 1) / *o.BatchSize
 	return o.over(Options{
 		Method: "tmix", Smoothing: "none", Alpha: new(0.75),
 		Epochs:       new(min(max((wantedSteps+stepsPerEpoch/2)/stepsPerEpoch, minEpochs), maxEpochs)),
 		LearningRate: new(rateTimesWidth / float64(j.Model.Width)),
-		Freeze:       new(*o.Layers / 2), Dropout: new(0.0), Threshold: new(0.0),
+		Freeze:       new(*o.Layers / 3), Dropout: new(0.0), Threshold: new(0.0),
 		UnlabeledBatchSize: o.BatchSize,
 	}).over(bothPapers(j))
+}
+
+// usefulLayers leaves out the top quarter of a deep BERT, which serves its pretraining task: without
+// it the model scores as well on dev rows, and is smaller and faster.
+func usefulLayers(j *job.Job) int {
+	if layers := len(j.Model.Layers); j.Model.Family == modelfile.BERT && layers >= 12 {
+		return layers * 3 / 4
+	}
+	return len(j.Model.Layers)
 }
 
 // The papers' recipes never follow the defaults. docs/methods.md says which values are our choice.

@@ -33,6 +33,8 @@ export interface Info {
   /** Whether every text that is not blank gets at least one label. */
   neverEmpty: boolean;
   unit: "sentence" | "document";
+  /** How common each label is, overall and at each place in a report. Both are empty where place does not count. */
+  places: { priors: number[]; shares: number[] };
   /** The pretrained encoder's name and licence. */
   encoder: string;
   licence: string;
