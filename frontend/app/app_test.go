@@ -65,19 +65,22 @@ func (f *fake) StartEngine(model Opaque) (Engine, error) {
 	return fakeEngine{fake: f, label: model.(string)}, nil
 }
 
-func (e fakeEngine) Model() *report.Model { return &report.Model{Labels: []string{e.label}} }
-func (e fakeEngine) Stop()                { e.with(func() { e.running-- }) }
+func (e fakeEngine) Model() *report.Model {
+	return &report.Model{Labels: []string{e.label}, Thresholds: []float32{0.5}}
+}
+
+func (e fakeEngine) Stop() { e.with(func() { e.running-- }) }
 
 func (e fakeEngine) Classify(texts Opaque) (Opaque, error) { <-e.gate; return texts, nil }
 
-func (e fakeEngine) Predict(units []string) ([]report.Prediction, error) {
+func (e fakeEngine) Predict(units []string) ([][]float32, error) {
 	e.Lock()
 	defer e.Unlock()
 	if e.broken {
 		return nil, errors.New("out of memory")
 	}
 	e.predicted = append(e.predicted, units...)
-	return slices.Repeat([]report.Prediction{{Scores: []float32{1}, Chosen: []int{0}}}, len(units)), nil
+	return slices.Repeat([][]float32{{1}}, len(units)), nil
 }
 
 func (s fakeSheet) Open(File, wire.Layout, *report.Model) (wire.Outline, error) {

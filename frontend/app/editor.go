@@ -120,12 +120,13 @@ func (a *App) editorTask(idleWorkers int) *task {
 		abandon: release,
 		refused: func(f *Failure) { a.Notice = f },
 		run: func(engine Engine) (func(), error) {
-			predictions, err := engine.Predict(texts)
+			scores, err := engine.Predict(texts)
 			return func() {
 				release()
 				for i, unit := range units {
-					unit.Predict(predictions[i])
+					unit.Predict(scores[i])
 				}
+				a.Report.Place()
 				if a.Explanation == nil && !a.Model.WholeText {
 					a.explainBest()
 				}

@@ -39,7 +39,8 @@ type File struct {
 // Engine is a worker with a model loaded. It does one thing at a time.
 type Engine interface {
 	Model() *report.Model
-	Predict(units []string) ([]report.Prediction, error)
+	// Predict scores each text by itself, for every label.
+	Predict(units []string) ([][]float32, error)
 	Explain(text, label string) ([]Word, error)
 	Classify(texts Opaque) (results Opaque, err error)
 	Stop()

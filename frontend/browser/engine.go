@@ -3,11 +3,11 @@
 package browser
 
 import (
-	"slices"
 	"syscall/js"
 
 	"shiwake/frontend/app"
 	"shiwake/frontend/report"
+	"shiwake/shared/place"
 )
 
 // engine implements app.Engine on frontend/js/engine-worker.js.
@@ -31,37 +31,35 @@ func (p *Platform) StartEngine(model app.Opaque) (app.Engine, error) {
 		w.Stop()
 		return nil, err
 	}
+	places := info.Get("places")
 	return engine{w, &report.Model{
 		Labels:     each(info.Get("labels"), js.Value.String),
 		Thresholds: each(info.Get("thresholds"), toFloat32),
 		WholeText:  info.Get("unit").String() == "document",
 		NeverEmpty: info.Get("neverEmpty").Bool(),
+		Places:     place.Table{Priors: each(places.Get("priors"), toFloat32), Shares: each(places.Get("shares"), toFloat32)},
 	}}, nil
 }
 
 func (e engine) Model() *report.Model { return e.model }
 
-func (e engine) Predict(units []string) ([]report.Prediction, error) {
+func (e engine) Predict(units []string) ([][]float32, error) {
 	size := 0
 	for _, unit := range units {
 		size += len(unit)
 	}
 	results, err := e.call(size, "classify", toArray(units), map[string]any{"noSplit": true, "allScores": true})
-	return each(results, e.prediction), err
+	return each(results, e.scores), err
 }
 
-func (e engine) prediction(result js.Value) report.Prediction {
-	p := report.Prediction{Scores: make([]float32, len(e.model.Labels))}
-	scores, chosen := result.Get("scores"), each(result.Get("labels"), js.Value.String)
+func (e engine) scores(result js.Value) []float32 {
+	scores, byName := make([]float32, len(e.model.Labels)), result.Get("scores")
 	for i, label := range e.model.Labels {
-		if score := scores.Get(label); score.Type() == js.TypeNumber { // text with nothing to read has none
-			p.Scores[i] = toFloat32(score)
-		}
-		if slices.Contains(chosen, label) {
-			p.Chosen = append(p.Chosen, i)
+		if score := byName.Get(label); score.Type() == js.TypeNumber { // text with nothing to read has none
+			scores[i] = toFloat32(score)
 		}
 	}
-	return p
+	return scores
 }
 
 func (e engine) Explain(text, label string) ([]app.Word, error) {

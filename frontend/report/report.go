@@ -39,12 +39,37 @@ func (r *Report) SetText(text string) {
 		if units[i] == nil {
 			units[i] = &Unit{model: r.model}
 			if i < len(old) && old[i] != nil && isEditOf(content, old[i].Text) {
-				units[i].inherit(old[i])
+				*units[i] = *old[i]
+				units[i].Current = false
 			}
 		}
 		units[i].Text, units[i].Span = content, span
 	}
 	r.Text, r.Units = text, units
+	r.Place()
+}
+
+// Place adjusts the scores for where each sentence stands, as the classifier does when it splits a
+// text itself. That takes every sentence's scores, so until they are in nothing changes.
+func (r *Report) Place() {
+	if !r.model.Places.Adjusts(len(r.Units)) {
+		for _, unit := range r.Units {
+			if unit.placed {
+				unit.decide(unit.alone, false)
+			}
+		}
+		return
+	}
+	scores := make([][]float32, len(r.Units))
+	for i, unit := range r.Units {
+		if scores[i] = slices.Clone(unit.alone); !unit.Scored() {
+			return
+		}
+	}
+	r.model.Places.Apply(scores)
+	for i, unit := range r.Units {
+		unit.decide(scores[i], true)
+	}
 }
 
 func (r *Report) split(text string) []sentence.Span {

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"shiwake/shared/place"
 )
 
 var model = &Model{Labels: []string{"a", "b", "c"}, Thresholds: []float32{0.5, 0.5, 0.1}}
@@ -14,11 +17,11 @@ func labelled(text string, labels ...int) *Report {
 	r := New(model)
 	r.SetText(text)
 	for i, label := range labels {
-		p := Prediction{Scores: make([]float32, 3)}
+		scores := make([]float32, 3)
 		if label != NoLabel {
-			p.Scores[label], p.Chosen = 1, []int{label}
+			scores[label] = 1
 		}
-		r.Units[i].Predict(p)
+		r.Units[i].Predict(scores)
 	}
 	return r
 }
@@ -61,6 +64,19 @@ func TestADocumentModelReadsTheTextWhole(t *testing.T) {
 	assert.Empty(t, r.Units)
 }
 
+func TestScoresFollowASentenceToItsNewPlace(t *testing.T) {
+	usual := slices.Repeat([][][]int{{{0}, {1}}}, 50)
+	r := New(&Model{Thresholds: []float32{0.5, 0.5}, Places: place.Count(usual, 2)})
+	r.SetText("一。二。")
+	even := []float32{0.45, 0.45}
+	r.Units[0].Predict([]float32{0.99, 0.01})
+	r.Units[1].Predict(even)
+	r.Place()
+	assert.Equal(t, []int{1}, r.Units[1].Labels())
+	r.SetText("二。")
+	assert.Equal(t, []float32{0.45, 0.45}, r.Units[0].Scores)
+}
+
 func TestUnsure(t *testing.T) {
 	for scores, want := range map[[3]float32]bool{
 		{0.9, 0.1, 0}:    false,
@@ -71,7 +87,7 @@ func TestUnsure(t *testing.T) {
 		{0.9, 0.1, 0.08}: true,
 	} {
 		unit := labelled("文。").Units[0]
-		unit.Predict(Prediction{Scores: scores[:]})
+		unit.Predict(scores[:])
 		assert.Equal(t, want, unit.Unsure(), scores)
 		unit.Toggle(0)
 		assert.False(t, unit.Unsure())

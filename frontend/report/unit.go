@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"shiwake/shared/choice"
+	"shiwake/shared/place"
 	"shiwake/shared/sentence"
 )
 
@@ -13,24 +15,22 @@ type Model struct {
 	Thresholds []float32
 	WholeText  bool // a document model: the text is one unit
 	NeverEmpty bool // every unit has at least one label
+	Places     place.Table
 }
 
-// Prediction is the engine's answer for one unit. Labels are indexes into Model.Labels throughout.
-type Prediction struct {
-	Scores []float32
-	Chosen []int // ascending
-}
-
-// Unit is a sentence, or the whole text for a document model.
+// Unit is a sentence, or the whole text for a document model. Labels are indexes into Model.Labels.
 type Unit struct {
 	sentence.Span
-	Prediction
-	Text string
+	Text   string
+	Scores []float32 // (labels), in the unit's place in the report
 	// Current is false until the prediction for this very text arrives. Meanwhile an edited
 	// sentence shows the one from before the edit, so that its mark does not flicker.
 	Current bool
 
 	model      *Model
+	alone      []float32 // (labels): the scores of the text by itself, which hold wherever it moves
+	placed     bool      // Scores differs from alone
+	chosen     []int
 	corrected  bool
 	correction []int
 }
@@ -38,11 +38,15 @@ type Unit struct {
 // doubtMargin is how close to its threshold a score has to be for the unit to count as unsure.
 const doubtMargin = 0.15
 
-// Predict records the engine's answer.
-func (u *Unit) Predict(p Prediction) { u.Prediction, u.Current = p, true }
+// Predict records the engine's scores for the text by itself. Report.Place has to follow.
+func (u *Unit) Predict(scores []float32) {
+	u.alone, u.Current = scores, true
+	u.decide(scores, false)
+}
 
-func (u *Unit) inherit(from *Unit) {
-	u.Prediction, u.corrected, u.correction = from.Prediction, from.corrected, from.correction
+func (u *Unit) decide(scores []float32, placed bool) {
+	u.Scores, u.placed = scores, placed
+	u.chosen = choice.Choose(scores, u.model.Thresholds, u.model.NeverEmpty)
 }
 
 // Labels returns the user's correction, or else the model's choice.
@@ -50,7 +54,7 @@ func (u *Unit) Labels() []int {
 	if u.corrected {
 		return u.correction
 	}
-	return u.Chosen
+	return u.chosen
 }
 
 // Has reports whether label is among Labels.
@@ -63,10 +67,10 @@ func (u *Unit) Scored() bool { return u.Scores != nil }
 func (u *Unit) Corrected() bool { return u.corrected }
 
 // Unsure reports whether the model's choice deserves a second look that it has not had yet.
-func (u *Unit) Unsure() bool { return u.Scored() && !u.corrected && u.model.Doubts(u.Scores) }
+func (u *Unit) Unsure() bool { return u.Scored() && !u.corrected && u.model.doubts(u.Scores) }
 
-// Doubts reports whether a score is close to its threshold, or none reaches it.
-func (m *Model) Doubts(scores []float32) bool {
+// doubts reports whether a score is close to its threshold, or none reaches it.
+func (m *Model) doubts(scores []float32) bool {
 	reached := false
 	for label, score := range scores {
 		threshold := m.Thresholds[label]

@@ -10,18 +10,39 @@ after(server.close);
 const classify = (text, ...options) =>
   trainer(["classify", "--model", model, "--format", "jsonl", "--all-scores", ...options], text).trim().split("\n").map(JSON.parse);
 
+/** Every runtime computes the same scores, so the page's may differ by their rounding alone. */
+async function agreesWithCommandLine(page) {
+  const [{ sentences }] = classify(await page.inputValue("#text"));
+  assert.deepEqual(await rows(page), sentences.map(({ text, labels }) => ({ text, labels })));
+  for (const [i, { scores }] of sentences.entries()) {
+    const pills = await page.$$eval(`#row-${i} .pill`, (all) => all.map((pill) => [...pill.children].map((part) => part.textContent)));
+    for (const [label, shown] of pills) assert.ok(Math.abs(parseInt(shown) - 100 * scores[label]) < 0.6, `sentence ${i}, ${label}: ${shown}`);
+  }
+}
+
+test("scores depend on a sentence's place in the report, and follow it when it moves", async (t) => {
+  const page = await visit(t, server.url);
+  const texts = ["ポンプを点検した。", ...report.map(({ text }) => text)];
+  const scoresOfFirst = (some) => classify(some.join(""))[0].sentences[0].scores;
+  assert.notDeepEqual(scoresOfFirst(texts), scoresOfFirst(texts.slice(0, 1)));
+  for (const some of [texts, [...texts.slice(1), texts[0]], texts.slice(0, 1)]) {
+    await paste(page, some.join(""));
+    await settled(page);
+    await agreesWithCommandLine(page);
+  }
+});
+
 test("a pasted report comes back with the right labels, in place and in the list", async (t) => {
   const page = await visit(t, server.url);
   await paste(page, reportText);
   await settled(page);
   assert.deepEqual(await rows(page), report);
 
-  const [{ sentences }] = classify(reportText);
+  await agreesWithCommandLine(page);
   const marks = await page.$$eval(".mark", (all) => all.map((mark) => [mark.textContent, mark.firstChild.dataset.tag]));
   for (const [i, { text, labels: [label] }] of report.entries()) {
     assert.equal(marks[i][0], text);
-    const [, shown] = marks[i][1].match(`${label} (\\d+)%`);
-    assert.ok(Math.abs(shown / 100 - sentences[i].scores[label]) <= 0.025, `${marks[i][1]} differs from the command line`);
+    assert.match(marks[i][1], new RegExp(`${label} \\d+%`));
   }
 
   await page.click("#by-label");
@@ -66,7 +87,7 @@ test("samples are a click away, marks lie under their text, and unsure sentences
     await sample.click();
     await settled(page);
     const text = await page.inputValue("#text");
-    assert.deepEqual(await rows(page).then((all) => all.map((row) => row.text)), classify(text)[0].sentences.map((s) => s.text));
+    await agreesWithCommandLine(page);
     const [copy, marksHeight, textHeight] = await page.evaluate(() => {
       const [marks, area] = [document.querySelector(".marks"), document.querySelector("#text")];
       area.style.height = "0";
