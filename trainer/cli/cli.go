@@ -18,7 +18,8 @@ type verbs struct {
 	Train    trainCmd    `cmd:"" help:"Train a model on labelled rows."`
 	Classify classifyCmd `cmd:"" help:"Label text files, tables or standard input."`
 	Eval     evalCmd     `cmd:"" help:"Measure a model on labelled rows."`
-	Serve    serveCmd    `cmd:"" help:"Serve the page on this machine."`
+	Inspect  inspectCmd  `cmd:"" help:"Describe labelled rows: labels, lengths, duplicates and overlap."`
+	Serve    serveCmd    `cmd:"" help:"Serve the page and the HTTP API."`
 	Export   exportCmd   `cmd:"" help:"Write what is needed to publish a model."`
 }
 
