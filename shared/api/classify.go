@@ -8,8 +8,6 @@ import (
 	"slices"
 
 	"shiwake/shared/classifier"
-	"shiwake/shared/modelfile"
-	"shiwake/shared/sentence"
 )
 
 // groupBytes is how much text is classified between two looks at whether the client still waits.
@@ -28,14 +26,15 @@ func (h *handler) classify(r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := h.checkAnswerSize(request); err != nil {
+	size, err := h.measureAnswer(request)
+	if err != nil {
 		return nil, err
 	}
 	if err := h.queue.enter(r.Context()); err != nil {
 		return nil, err
 	}
 	defer h.queue.leave()
-	return h.results(r.Context(), request)
+	return h.appendResults(r.Context(), make([]byte, 0, size), request)
 }
 
 func (h *handler) readClassify(r *http.Request) (request classifyRequest, err error) {
@@ -106,30 +105,12 @@ func (h *handler) findLabel(label string) (int, error) {
 	return i, nil
 }
 
-// checkAnswerSize refuses, before any work is done, a small request whose answer would be huge.
-func (h *handler) checkAnswerSize(request classifyRequest) error {
-	sentences := 0
-	if h.info.Unit == modelfile.Sentence && !request.NoSplit {
-		for _, text := range request.texts {
-			sentences += len(sentence.Split(text))
-		}
-	}
-	if sentences > maxSentences {
-		return tooLarge("%d sentences are more than the limit of %d; send them in several requests", sentences, maxSentences)
-	}
-	scores := (len(request.texts) + sentences) * len(h.info.Labels)
-	if (request.AllScores || request.thresholds != nil) && scores > maxScores {
-		return tooLarge(`with "allScores" or "threshold" the answer could hold %d scores, more than the limit of %d; send less text in each request`, scores, maxScores)
-	}
-	return nil
-}
-
-func (h *handler) results(ctx context.Context, request classifyRequest) ([]byte, error) {
+func (h *handler) appendResults(ctx context.Context, body []byte, request classifyRequest) ([]byte, error) {
 	model := h.model
 	if request.thresholds != nil {
 		model = model.WithThresholds(request.thresholds)
 	}
-	body, separator := []byte(`{"results":[`), ""
+	body, separator := append(body, `{"results":[`...), ""
 	for texts := request.texts; len(texts) > 0; {
 		if ctx.Err() != nil {
 			return nil, errAbandoned

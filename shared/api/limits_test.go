@@ -48,6 +48,16 @@ func TestEachLimitAllowsItsValueAndNoMore(t *testing.T) {
 	assert.Len(t, tags.post("/v1/classify", object{"texts": blanks(maxTexts)}).results(t), maxTexts)
 }
 
+func TestLargestAnswerIsNoUnderestimate(t *testing.T) {
+	for labels, sentences := range map[int]int{4: maxSentences, 19: maxSentences, 1000: maxScores/1000 - 1} {
+		s := startWith(t, manyLabels(labels), public)
+		r := s.post("/v1/classify", object{"text": strings.Repeat("はい。", sentences), "threshold": 0})
+		require.Equal(t, 200, r.status)
+		assert.Less(t, len(r.body), LargestAnswer(s.handler.info.Labels))
+		assert.Greater(t, 3*len(r.body), LargestAnswer(s.handler.info.Labels))
+	}
+}
+
 // sendRaw writes the start of a request, and reads the answer while the rest is still owed.
 func sendRaw(t *testing.T, s *httptest.Server, headers, body string, hangUp bool) reply {
 	connection, err := net.Dial("tcp", s.Listener.Addr().String())

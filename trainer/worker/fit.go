@@ -3,6 +3,7 @@ package worker
 import (
 	"fmt"
 
+	"shiwake/shared/api"
 	"shiwake/shared/modelfile"
 )
 
@@ -10,9 +11,11 @@ const (
 	// isolateBytes is the platform's limit on a worker's memory. Its other limits are far off:
 	// a model of this size is a handful of static assets, and is no part of the script.
 	isolateBytes = 128e6
-	// fixedBytes covers Go's runtime, the largest request and its answer, garbage not yet
-	// collected, and JavaScript's heap with the bodies of other requests.
-	fixedBytes = 40e6
+	// fixedBytes covers Go's runtime, the largest request, garbage not yet collected, and
+	// JavaScript's heap with the bodies of other requests.
+	fixedBytes = 34e6
+	// answerCopies counts an answer's results, its JSON, and JavaScript's copy.
+	answerCopies = 3
 	// tokenizerGrowth is a loaded tokenizer's size over its stored size.
 	tokenizerGrowth = 4
 	// batchTokens is the least that the encoder makes room for.
@@ -36,7 +39,10 @@ func checkFit(file []byte) error {
 
 func memoryNeeded(fileBytes int, m *modelfile.Model) int {
 	e := &m.Encoder
-	floatsPerToken := 6*e.Width + e.Layers[0].Up.Rows + e.Intermediate
+	floatsPerToken := 6*e.Width + e.Layers[0].Up.Rows
+	if e.Family == modelfile.ModernBERT {
+		floatsPerToken += e.Intermediate
+	}
 	scratch := 2 * 4 * floatsPerToken * max(e.Window, batchTokens) // buffers grow by doubling
-	return fileBytes + tokenizerGrowth*len(m.Tokenizer) + scratch + fixedBytes
+	return fileBytes + tokenizerGrowth*len(m.Tokenizer) + scratch + answerCopies*api.LargestAnswer(m.Labels) + fixedBytes
 }

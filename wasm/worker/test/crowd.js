@@ -102,9 +102,10 @@ export async function largestRequests(server, prose) {
   const body = filled + " ".repeat(limits.bodyBytes - Buffer.byteLength(filled));
   const perText = limits.sentences / limits.texts;
   const texts = Math.min(limits.texts, Math.floor(limits.scores / labels.length / (1 + perText)));
+  const headers = { connection: "close" }; // workerd drops a kept connection that it last heard from before a long request
   return {
-    "a full body, read as one unit": { path: "/v1/classify?noSplit=true", body, headers: { "content-type": "text/plain" } },
-    "the most texts, sentences and scores": { body: { texts: Array(texts).fill("給水ポンプの軸受を全て交換した。".repeat(perText)), threshold: 0 } },
-    "the longest explanation": { path: "/v1/explain", body: { text: [...filled].slice(0, limits.explainedCharacters).join("") } },
+    "a full body, read as one unit": { path: "/v1/classify?noSplit=true", body, headers: { ...headers, "content-type": "text/plain" } },
+    "the most texts, sentences and scores": { headers, body: { texts: Array(texts).fill("給水ポンプの軸受を全て交換した。".repeat(perText)), threshold: 0 } },
+    "the longest explanation": { path: "/v1/explain", headers, body: { text: [...filled].slice(0, limits.explainedCharacters).join("") } },
   };
 }

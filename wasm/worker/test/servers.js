@@ -53,7 +53,6 @@ export async function startWorker(project, { key, entry, alone, inspect } = {}) 
   const paths = new Set([first, ...(alone ? [] : readdirSync(source)).map((name) => join(source, name))]);
 
   let log = "";
-  const began = performance.now();
   const miniflare = new Miniflare({
     ...workerOptions,
     name: "shiwake",
@@ -69,7 +68,7 @@ export async function startWorker(project, { key, entry, alone, inspect } = {}) 
   });
   const client = connect((await miniflare.ready).origin, key);
   const close = () => (client.close(), miniflare.dispose());
-  return { ...client, miniflare, launchMs: performance.now() - began, log: () => log, close };
+  return { ...client, miniflare, log: () => log, close };
 }
 
 /** @typedef {Awaited<ReturnType<typeof startWorker>>} Worker */

@@ -1,0 +1,2 @@
+// A worker with nothing to start, to tell what starting workerd itself takes.
+export default { fetch: () => new Response() };
