@@ -64,14 +64,14 @@ func (b *benchmark) Run() error {
 	if err != nil {
 		return err
 	}
-	result, err := b.measure(trained{plan, outcome, model})
+	result, err := b.measure(ctx, trained{plan, outcome, model})
 	if err != nil {
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(result)
 }
 
-func (b *benchmark) measure(t trained) (f figures, err error) {
+func (b *benchmark) measure(ctx context.Context, t trained) (f figures, err error) {
 	test, err := dataset.Read(b.file("test"), table.Columns{}, io.Discard)
 	if err != nil {
 		return f, err
@@ -88,7 +88,7 @@ func (b *benchmark) measure(t trained) (f figures, err error) {
 	for i := range test {
 		test[i].Doc = ""
 	}
-	alone, err := metrics.Evaluate(t.model, test)
+	alone, err := metrics.Evaluate(ctx, t.model, test)
 	if f.Alone = alone.MacroF1; err != nil || !b.Agreement {
 		return f, err
 	}

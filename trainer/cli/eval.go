@@ -1,20 +1,29 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
+	"path/filepath"
 
+	"shiwake/shared/classifier"
+	"shiwake/shared/table"
+	"shiwake/trainer/adapt"
 	"shiwake/trainer/dataset"
+	"shiwake/trainer/evalreport"
 	"shiwake/trainer/metrics"
+	"shiwake/trainer/seen"
 )
 
 type evalCmd struct {
 	Data string `arg:"" help:"Labelled rows. Each is classified as one unit."`
 	modelFlag
-	JSON bool `help:"Print JSON, with figures from 0 to 1."`
+	JSON   bool   `help:"Print JSON, with figures from 0 to 1."`
+	Report string `placeholder:"FILE.html" help:"Also write a page with confidence intervals, plots and the worst errors."`
 	columnFlags
 }
 
-func (c *evalCmd) Run(std streams) error {
+func (c *evalCmd) Run(ctx context.Context, std streams) error {
 	model, err := c.load()
 	if err != nil {
 		return err
@@ -23,7 +32,15 @@ func (c *evalCmd) Run(std streams) error {
 	if err != nil {
 		return err
 	}
-	report, err := metrics.Evaluate(model, rows)
+	if seen.Check(model.Info().Origin.Training, rows) == seen.Seen {
+		fmt.Fprintln(std.Err, "The model was trained on some or all of these rows, so it will do worse on new text.")
+	}
+	var report metrics.Report
+	if c.Report == "" {
+		report, err = metrics.Evaluate(ctx, model, rows)
+	} else {
+		report, err = c.writePage(ctx, model, rows)
+	}
 	if err != nil {
 		return err
 	}
@@ -32,4 +49,19 @@ func (c *evalCmd) Run(std streams) error {
 	}
 	report.Print(std.Out)
 	return nil
+}
+
+func (c *evalCmd) writePage(ctx context.Context, model *classifier.Classifier, rows []table.Row) (metrics.Report, error) {
+	if err := checkOutput("--report", c.Report, c.Data, c.Model); err != nil {
+		return metrics.Report{}, err
+	}
+	encoded, err := adapt.Encode(ctx, model, rows)
+	if err != nil {
+		return metrics.Report{}, fmt.Errorf("%s: %w", c.Data, err)
+	}
+	page, err := evalreport.New(ctx, filepath.Base(c.Data), filepath.Base(c.Model), encoded)
+	if err != nil {
+		return metrics.Report{}, err
+	}
+	return page.Report, replaceWhenComplete(c.Report, page.Write)
 }

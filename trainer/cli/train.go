@@ -54,7 +54,7 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	report, err := metrics.Evaluate(model, plan.Dev.Rows)
+	report, err := metrics.Evaluate(ctx, model, plan.Dev.Rows)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"iter"
@@ -29,34 +30,64 @@ type LabelReport struct {
 }
 
 // Evaluate classifies each row as one unit and compares the answer with its labels.
-func Evaluate(model *classifier.Classifier, rows []table.Row) (Report, error) {
-	labels := dataset.NewLabels(model.Info().Labels)
-	known := len(labels.Names)
-	for _, row := range rows {
-		labels.Add(row.Labels)
-	}
-	tally := make(Tally, len(labels.Names))
+func Evaluate(ctx context.Context, model *classifier.Classifier, rows []table.Row) (Report, error) {
+	known := model.Info().Labels
+	labels, chosen := dataset.NewLabels(known), make([][]int, 0, len(rows))
 	for chunk := range chunks(rows) {
+		if err := ctx.Err(); err != nil {
+			return Report{}, err
+		}
 		results, err := model.Classify(dataset.Texts(chunk), classifier.Options{NoSplit: true, Docs: dataset.Docs(chunk)})
 		if err != nil {
 			return Report{}, err
 		}
-		for i, row := range chunk {
-			tally.Add(labels.Numbers(row.Labels), labels.Numbers(results[i].Labels))
+		for _, result := range results {
+			chosen = append(chosen, labels.Numbers(result.Labels))
 		}
 	}
-	report := Report{Rows: len(rows), MacroF1: tally.MacroF1(), MicroF1: tally.MicroF1()}
-	for i, c := range tally {
-		report.Labels = append(report.Labels, LabelReport{labels.Names[i], c.Precision(), c.Recall(), c.F1(), c.Support(), i >= known})
-	}
-	return report, nil
+	return Compare(known, rows, chosen).Report(), nil
 }
 
-// chunks bounds the results held at once, without cutting a report.
+// Comparison sets each row's labels beside those chosen for it.
+type Comparison struct {
+	Labels       []string // the model's, then those that only the rows have
+	Known        int      // how many are the model's
+	Gold, Chosen [][]int  // (rows)
+}
+
+// Compare takes each row's chosen labels as indices into known.
+func Compare(known []string, rows []table.Row, chosen [][]int) Comparison {
+	labels, gold := dataset.NewLabels(known), make([][]int, len(rows))
+	for i, row := range rows {
+		gold[i] = labels.Add(row.Labels)
+	}
+	return Comparison{labels.Names, len(known), gold, chosen}
+}
+
+// Tally counts every row.
+func (c Comparison) Tally() Tally {
+	tally := make(Tally, len(c.Labels))
+	for row, gold := range c.Gold {
+		tally.Add(gold, c.Chosen[row])
+	}
+	return tally
+}
+
+// Report gives the comparison's figures.
+func (c Comparison) Report() Report {
+	tally := c.Tally()
+	report := Report{Rows: len(c.Gold), MacroF1: tally.MacroF1(), MicroF1: tally.MicroF1()}
+	for i, n := range tally {
+		report.Labels = append(report.Labels, LabelReport{c.Labels[i], n.Precision(), n.Recall(), n.F1(), n.Support(), i >= c.Known})
+	}
+	return report
+}
+
+// chunks bounds the work between two chances to stop, without cutting a report.
 func chunks(rows []table.Row) iter.Seq[[]table.Row] {
 	return func(yield func([]table.Row) bool) {
 		for len(rows) > 0 {
-			n := min(len(rows), 1024)
+			n := min(len(rows), 128)
 			for n < len(rows) && rows[n].Doc != "" && rows[n].Doc == rows[n-1].Doc {
 				n++
 			}

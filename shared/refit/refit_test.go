@@ -1,0 +1,141 @@
+package refit
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/mat"
+
+	"shiwake/shared/classifier"
+	"shiwake/shared/modelfile"
+	"shiwake/shared/modelfile/modeltest"
+)
+
+// clusters have one of three labels, which shifts one element of the vector.
+func clusters(n int, shift float32, seed uint64) []Example {
+	r := rand.New(rand.NewPCG(seed, 0))
+	examples := make([]Example, n)
+	for i := range examples {
+		e := Example{Labels: []int{r.IntN(3)}, Group: i / 4}
+		for range 40 {
+			e.Vector = append(e.Vector, 5+float32(r.NormFloat64()))
+		}
+		e.Vector[e.Labels[0]] += shift
+		examples[i] = e
+	}
+	return examples
+}
+
+func accuracy(examples []Example, scores [][]float32) (right float64) {
+	for i, e := range examples {
+		if slices.Max(scores[i]) == scores[i][e.Labels[0]] {
+			right++
+		}
+	}
+	return right / float64(len(examples))
+}
+
+var allNew = []int{New, New, New}
+
+func TestRidgeEqualsAugmentedLeastSquares(t *testing.T) {
+	const rows, width = 30, 40
+	examples := clusters(rows, 3, 1)
+	x, y, variance := mat.NewDense(rows+width, width+1, nil), mat.NewDense(rows+width, 3, nil), 0.0
+	for i, e := range examples {
+		x.SetRow(i, append(convert[float64](e.Vector), 1))
+		y.Set(i, e.Labels[0], 1)
+		for _, other := range examples {
+			for j, value := range e.Vector {
+				variance += float64(value-other.Vector[j]) * float64(value-other.Vector[j]) / (2 * rows * rows)
+			}
+		}
+	}
+	for j := range width {
+		x.Set(rows+j, j, math.Sqrt(ridgePenalty*variance))
+	}
+	var want mat.Dense
+	require.NoError(t, want.Solve(x, y))
+	for label := range 3 {
+		want.Set(width, label, want.At(width, label)-mat.Sum(y.ColView(label))/rows)
+	}
+	m := newMoments(width, 3)
+	m.add(examples)
+	assert.True(t, mat.EqualApprox(&want, m.solve(), 1e-4))
+}
+
+func TestFitCarriesOverToNewRows(t *testing.T) {
+	train, test := clusters(200, 4, 1), clusters(200, 4, 2)
+	f, heldOut := Fit(train, allNew)
+	assert.Greater(t, accuracy(train, heldOut), 0.95)
+	assert.Greater(t, accuracy(test, f.Scores(test)), 0.95)
+}
+
+func TestHeldOutScoresLearnNothingFromTheirOwnGroup(t *testing.T) {
+	var examples []Example
+	for group, e := range clusters(40, 0, 1) {
+		e.Group = group
+		examples = append(examples, e, e, e, e)
+	}
+	_, heldOut := Fit(examples, allNew)
+	assert.Less(t, accuracy(examples, heldOut), 0.6)
+	for i := range examples {
+		examples[i].Group = i
+	}
+	_, heldOut = Fit(examples, allNew)
+	assert.Greater(t, accuracy(examples, heldOut), 0.9, "copies on both sides do leak")
+}
+
+func TestOldScoresCarryWhatTheVectorsLack(t *testing.T) {
+	examples := clusters(60, 0, 1)
+	for i, e := range examples {
+		clear(e.Vector)
+		examples[i].Scores = []float32{0, 0, 0}
+		examples[i].Scores[2-e.Labels[0]] = 1
+	}
+	f, _ := Fit(examples, []int{2, 1, 0})
+	assert.InDelta(t, 1, accuracy(examples, f.Scores(examples)), 0)
+}
+
+func TestHeadGivesTheFittedScores(t *testing.T) {
+	texts := []string{" "}
+	for i := range 60 {
+		texts = append(texts, strings.Repeat("ポンプが停止した。", i%7)+fmt.Sprint(i*37))
+	}
+	// More labels than the width pass through the hidden layer in another way.
+	for _, from := range [][]int{{1, New, 0}, allNew, slices.Repeat([]int{New, 1}, 40)} {
+		m := modeltest.Model(modelfile.BERT, "a", "b")
+		old, err := classifier.Load(modeltest.Bytes(m))
+		require.NoError(t, err)
+		vectors, scores, err := old.Vectors(texts)
+		require.NoError(t, err)
+		require.Equal(t, make([]float32, m.Encoder.Width), vectors[0])
+		var examples []Example
+		for i := 1; i < len(texts); i++ {
+			examples = append(examples, Example{vectors[i], scores[i], []int{i % 7 % len(from)}, i})
+		}
+		f, _ := Fit(examples, from)
+
+		m.Head, m.Labels, m.Thresholds = f.Head(m.Head), nil, slices.Repeat([]float32{0.5}, len(from))
+		for label := range from {
+			m.Labels = append(m.Labels, fmt.Sprint(label))
+		}
+		refitted, err := classifier.Load(modeltest.Bytes(m))
+		require.NoError(t, err)
+		got, err := refitted.Scores(texts[1:])
+		require.NoError(t, err)
+		assert.InDeltaSlice(t, slices.Concat(f.Scores(examples)...), slices.Concat(got...), 1e-3)
+	}
+}
+
+func TestGroupsAreDealtWhole(t *testing.T) {
+	groups, count := Groups([]string{"a", "", "a", "", "", "b"}, []string{"x", "Ａ", "y", "A", "x", "x"})
+	assert.Equal(t, []int{0, 1, 0, 1, 2, 3}, groups)
+	assert.Equal(t, 4, count)
+	assert.ElementsMatch(t, [][]int{{0, 2}, {1, 3}, {4}, {5}}, Deal(groups, Folds))
+}

@@ -1,0 +1,125 @@
+package refit
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// ridgePenalty is in units of the vectors' total variance, so it suits any encoder's scale.
+const ridgePenalty = 1.0
+
+// blockRows bounds the memory of a matrix product.
+const blockRows = 1024
+
+// moments are sums over examples of a vector x, with a 1 appended, and its labels y. They add up,
+// so every fold's regression comes from one pass over the rows.
+type moments struct {
+	xx *mat.SymDense // (width+1, width+1)
+	yx *mat.Dense    // (labels, width+1)
+}
+
+func newMoments(width, labels int) moments {
+	return moments{mat.NewSymDense(width+1, nil), mat.NewDense(labels, width+1, nil)}
+}
+
+// crossRidge returns the mean of the folds' directions, and each example's outputs from the fold
+// that left it out.
+func crossRidge(examples []Example, labels int) (directions *mat.Dense, outputs [][]float32) {
+	groups := make([]int, len(examples))
+	for i, e := range examples {
+		groups[i] = e.Group
+	}
+	width, folds := len(examples[0].Vector), Deal(groups, Folds)
+	sums := make([]moments, len(folds))
+	for k, fold := range folds {
+		sums[k] = newMoments(width, labels)
+		sums[k].add(Pick(examples, fold))
+	}
+	directions, outputs = mat.NewDense(width+1, labels, nil), make([][]float32, len(examples))
+	for k, fold := range folds {
+		rest := newMoments(width, labels)
+		for _, m := range slices.Concat(sums[:k], sums[k+1:]) {
+			rest.xx.AddSym(rest.xx, m.xx)
+			rest.yx.Add(rest.yx, m.yx)
+		}
+		own := rest.solve()
+		for i, row := range project(Pick(examples, fold), own) {
+			outputs[fold[i]] = row
+		}
+		directions.Add(directions, own)
+	}
+	directions.Scale(1/float64(len(folds)), directions)
+	return directions, outputs
+}
+
+func (m moments) add(examples []Example) {
+	for block := range slices.Chunk(examples, blockRows) {
+		x := stack(block)
+		m.xx.SymRankK(m.xx, 1, mat.DenseCopyOf(x.T()))
+		for i, e := range block {
+			for _, label := range e.Labels {
+				floats.Add(m.yx.RawRowView(label), x.RawRowView(i))
+			}
+		}
+	}
+}
+
+// solve returns the ridge regression of each label on the vectors, less its mean: (width+1, labels).
+func (m moments) solve() *mat.Dense {
+	labels, last := m.yx.RawMatrix().Rows, m.xx.SymmetricDim()-1
+	rows := m.xx.At(last, last)
+	mean := mat.NewVecDense(last, mat.Col(nil, last, m.xx)[:last])
+	mean.ScaleVec(1/rows, mean)
+
+	var scatter mat.SymDense
+	scatter.SymRankOne(m.xx.SliceSym(0, last), -rows, mean)
+	// The second term outweighs rounding where all vectors are the same.
+	penalty := ridgePenalty*scatter.Trace()/rows + 1e-9*m.xx.Trace()
+	for i := range last {
+		scatter.SetSym(i, i, scatter.At(i, i)+penalty)
+	}
+	var covariance mat.Dense
+	covariance.RankOne(m.yx.Slice(0, labels, 0, last), -1, m.yx.ColView(last), mean)
+
+	directions := mat.NewDense(last+1, labels, nil)
+	weights := directions.Slice(0, last, 0, labels).(*mat.Dense)
+	var factor mat.Cholesky
+	if !factor.Factorize(&scatter) || factor.SolveTo(weights, covariance.T()) != nil {
+		panic("refit: the vectors are not finite") // the penalty makes any other scatter positive definite
+	}
+	for label := range labels {
+		directions.Set(last, label, -mat.Dot(mean, weights.ColView(label)))
+	}
+	return directions
+}
+
+// project returns each example's output along each direction.
+func project(examples []Example, directions *mat.Dense) (outputs [][]float32) {
+	for block := range slices.Chunk(examples, blockRows) {
+		var product mat.Dense
+		product.Mul(stack(block), directions)
+		for i := range block {
+			outputs = append(outputs, convert[float32](product.RawRowView(i)))
+		}
+	}
+	return outputs
+}
+
+// stack makes a row of each vector, with a 1 appended.
+func stack(examples []Example) *mat.Dense {
+	x := mat.NewDense(len(examples), len(examples[0].Vector)+1, nil)
+	for i, e := range examples {
+		x.SetRow(i, append(convert[float64](e.Vector), 1))
+	}
+	return x
+}
+
+func convert[To, From float32 | float64](values []From) []To {
+	converted := make([]To, len(values))
+	for i, value := range values {
+		converted[i] = To(value)
+	}
+	return converted
+}

@@ -1,0 +1,87 @@
+// Package adapt fits a model's head, thresholds and table of places to new rows, and judges the
+// result by cross-validation. Each row goes through the encoder once.
+package adapt
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"shiwake/shared/classifier"
+	"shiwake/shared/place"
+	"shiwake/shared/refit"
+	"shiwake/shared/table"
+	"shiwake/trainer/dataset"
+	"shiwake/trainer/metrics"
+)
+
+// MaxScores bounds rows × (labels + the encoder's width), since all of these are held in memory.
+const MaxScores = 200_000_000
+
+// Encoded is rows as a model sees them.
+type Encoded struct {
+	Model   classifier.Info
+	Rows    []table.Row
+	Vectors [][]float32 // (rows, width)
+	Scores  [][]float32 // (rows, the model's labels), each row taken alone
+}
+
+// Encode runs the model on each row as one unit.
+func Encode(ctx context.Context, model *classifier.Classifier, rows []table.Row) (Encoded, error) {
+	e := Encoded{Model: model.Info(), Rows: rows}
+	labels := dataset.LabelsOf(rows)
+	labels.Add(e.Model.Labels)
+	if most := MaxScores / (len(labels.Names) + e.Model.Encoder.Width); len(rows) > most {
+		return e, fmt.Errorf("%d rows are too many: with this model and %d labels the limit is %d. Use a part of them", len(rows), len(labels.Names), most)
+	}
+	for chunk := range slices.Chunk(rows, 128) {
+		if err := ctx.Err(); err != nil {
+			return e, err
+		}
+		vectors, scores, err := model.Vectors(dataset.Texts(chunk))
+		if err != nil {
+			return e, err
+		}
+		e.Vectors, e.Scores = append(e.Vectors, vectors...), append(e.Scores, scores...)
+	}
+	return e, nil
+}
+
+// Pick returns the rows at the indices.
+func (e Encoded) Pick(indices []int) Encoded {
+	return Encoded{e.Model, refit.Pick(e.Rows, indices), refit.Pick(e.Vectors, indices), refit.Pick(e.Scores, indices)}
+}
+
+// Groups is refit.Groups for the rows.
+func (e Encoded) Groups() (groups []int, count int) {
+	return refit.Groups(dataset.Docs(e.Rows), dataset.Texts(e.Rows))
+}
+
+// Answers are a head's scores for some rows, each in its place, and how its choices compare.
+type Answers struct {
+	Scores [][]float32 // (rows, known labels)
+	metrics.Comparison
+}
+
+// Answers returns the model's own answers.
+func (e Encoded) Answers() Answers {
+	return rule{e.Model.Labels, e.Model.Thresholds, e.Model.NeverEmpty, e.Model.Places}.answer(e.Rows, cloneRows(e.Scores))
+}
+
+// rule is all that leads from a head's scores to labels.
+type rule struct {
+	labels     []string
+	thresholds []float32
+	neverEmpty bool
+	places     place.Table
+}
+
+// answer adjusts scores in place.
+func (r rule) answer(rows []table.Row, scores [][]float32) Answers {
+	r.places.ApplyToRows(scores, dataset.Docs(rows))
+	chosen := make([][]int, len(rows))
+	for i := range rows {
+		chosen[i] = classifier.Choose(scores[i], r.thresholds, r.neverEmpty)
+	}
+	return Answers{scores, metrics.Compare(r.labels, rows, chosen)}
+}
