@@ -24,7 +24,7 @@ LINTS := lint-go lint-python
 .DELETE_ON_ERROR:
 .PHONY: build demo test lint bench clean test-go lint-go lint-python FORCE
 
--include shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk bench/engine.mk
+-include shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk bench/engine.mk bench/training.mk
 
 build: bin/trainer bin/trainer-torch
 
