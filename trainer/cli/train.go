@@ -3,10 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
-
-	"github.com/google/renameio/v2/maybe"
 
 	"shiwake/shared/classifier"
 	"shiwake/trainer/job"
@@ -24,7 +22,7 @@ type trainCmd struct {
 }
 
 func (c *trainCmd) Run(ctx context.Context, std streams) error {
-	if err := c.checkOut(); err != nil {
+	if err := checkOutput("--out", c.Out, c.Data, c.Dev, c.Unlabeled); err != nil {
 		return err
 	}
 	helper, err := job.FindHelper()
@@ -44,8 +42,8 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	if err := maybe.WriteFile(c.Out, file, 0o644); err != nil {
-		return fmt.Errorf("cannot write %s: %w", c.Out, err)
+	if err := replaceWhenComplete(c.Out, func(out io.Writer) error { _, err := out.Write(file); return err }); err != nil {
+		return err
 	}
 	_ = os.Remove(plan.Job.Checkpoint) // a stale one is harmless
 	fmt.Fprintf(std.Err, "Wrote %s (%.1f MB) from epoch %d. Its figures on the dev rows, which chose its thresholds:\n", c.Out, float64(len(file))/1e6, outcome.Epoch)
@@ -60,24 +58,4 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	}
 	report.Print(std.Out)
 	return nil
-}
-
-// checkOut refuses now what would otherwise cost the user a whole run, or their data.
-func (c *trainCmd) checkOut() error {
-	if out, err := os.Stat(c.Out); err == nil {
-		if !out.Mode().IsRegular() {
-			return fmt.Errorf("--out %s is not a file. Name one, such as model.safetensors", c.Out)
-		}
-		for _, path := range []string{c.Data, c.Dev, c.Unlabeled} {
-			if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
-				return fmt.Errorf("--out %s is also an input. Choose another name", c.Out)
-			}
-		}
-	}
-	probe, err := os.CreateTemp(filepath.Dir(c.Out), ".shiwake-*")
-	if err != nil {
-		return fmt.Errorf("--out %s cannot be written. Choose a folder that exists and is writable: %w", c.Out, err)
-	}
-	probe.Close()
-	return os.Remove(probe.Name())
 }

@@ -14,6 +14,7 @@ import (
 	"shiwake/trainer/compress"
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/job"
+	"shiwake/trainer/seen"
 )
 
 // Export returns the model file of a finished job. Its thresholds are chosen on the dev scores of
@@ -81,5 +82,6 @@ func (p *Plan) record(outcome *job.Outcome) map[string]string {
 	for _, setting := range describe(&p.Job) {
 		record[strings.ToLower(setting[0])] = setting[1]
 	}
+	seen.Record(record, p.train.Rows)
 	return record
 }
