@@ -20,6 +20,7 @@ type verbs struct {
 	Eval     evalCmd     `cmd:"" help:"Measure a model on labelled rows."`
 	Inspect  inspectCmd  `cmd:"" help:"Describe labelled rows: labels, lengths, duplicates and overlap."`
 	Review   reviewCmd   `cmd:"" help:"List the rows most likely mislabelled, or most worth labelling next."`
+	Adapt    adaptCmd    `cmd:"" help:"Refit a model to your rows in seconds, without libtorch."`
 	Serve    serveCmd    `cmd:"" help:"Serve the page and the HTTP API."`
 	Export   exportCmd   `cmd:"" help:"Write what is needed to publish a model."`
 }

@@ -1,0 +1,75 @@
+package adapt
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"shiwake/shared/modelfile"
+	"shiwake/shared/refit"
+	"shiwake/trainer/dataset"
+	"shiwake/trainer/metrics"
+	"shiwake/trainer/seen"
+)
+
+// refusals is the number of rows on which the model must give a label that no row has, for the
+// label to count as unwanted and not just as rare.
+const refusals = 5
+
+// Inherited is a scheme that builds on the model's head. It has the rows' labels and, unless all of
+// those are new, the model's other labels that the rows do not speak against.
+func (e Encoded) Inherited() (s Scheme) {
+	own := e.Answers()
+	tally := own.Tally()
+	related := slices.ContainsFunc(tally[:own.Known], func(c metrics.Counts) bool { return c.Support() > 0 })
+	for label, counts := range tally {
+		if label >= own.Known {
+			s.Labels, s.From = append(s.Labels, own.Labels[label]), append(s.From, refit.New)
+		} else if counts.Support() > 0 || related && counts.FalseAlarms < refusals {
+			s.Labels, s.From = append(s.Labels, own.Labels[label]), append(s.From, label)
+		}
+	}
+	return s
+}
+
+// Outcome is a new head with its figures and the old one's on the same rows.
+type Outcome struct {
+	Head
+	Scheme        Scheme
+	Before, After metrics.Report // After is cross-validated
+}
+
+// Adapt fits a head on all the rows, which must pass Check.
+func (e Encoded) Adapt(ctx context.Context) (Outcome, error) {
+	o := Outcome{Scheme: e.Inherited(), Before: e.Answers().Report()}
+	trial, err := e.CrossValidate(ctx, o.Scheme, 1)
+	if err != nil {
+		return o, err
+	}
+	o.After = trial.Report
+	o.Head, _ = e.Fit(o.Scheme)
+	return o, ctx.Err()
+}
+
+// Better reports whether the new head is worth having.
+func (o Outcome) Better() bool { return o.After.MacroF1 > o.Before.MacroF1 }
+
+// Rewrite returns the model file that encoded the rows, with the new head in it. file must not
+// have been through classifier.Load.
+func (e Encoded) Rewrite(file []byte, h Head) ([]byte, error) {
+	m, err := modelfile.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	m.Head, m.Unit = h.fitted.Head(m.Head), dataset.Unit(e.Rows)
+	m.Labels, m.Thresholds, m.NeverEmpty, m.Places = h.labels, h.thresholds, h.neverEmpty, h.places
+	training := m.Origin.Training
+	training["adapted"] = strings.TrimPrefix(fmt.Sprintf("%s, then on %d rows", training["adapted"], len(e.Rows)), ", then ")
+	training["thresholds"] = "chosen by cross-validation"
+	seen.Record(training, e.Rows)
+	var rewritten bytes.Buffer
+	err = modelfile.Write(&rewritten, m)
+	return rewritten.Bytes(), err
+}
