@@ -93,9 +93,12 @@ async function run() {
   element("trouble").hidden = false;
 }
 
-// vugu passes its DOM script to eval, once. That script is in the page already, so the call is
+// vugu passes its DOM script to eval. That script is in the page already, so that one call is
 // swallowed and the policy need not allow eval.
-const original = Reflect.get(window, "eval");
-Object.assign(window, { shiwake: host, eval: () => void Reflect.set(window, "eval", original) });
+const evaluate = Reflect.get(window, "eval");
+Object.assign(window, {
+  shiwake: host,
+  eval: (/** @type {string} */ source) => (String(source).includes("vuguGetRenderArray") ? undefined : evaluate(source)),
+});
 element("retry").onclick = run;
 run();

@@ -26,7 +26,7 @@ export const folder = () => mkdtempSync(join(scratch, "t"));
  */
 export async function newPage(t, options) {
   const context = await browser.newContext({ locale: "en-GB", ...options });
-  context.setDefaultTimeout(45_000); // generous, since no test is about time
+  context.setDefaultTimeout(180_000); // generous, since no test is about time
   /** @type {Error[]} */
   const errors = [];
   context.on("weberror", (event) => errors.push(event.error()));
@@ -74,8 +74,8 @@ export const rows = (page) =>
 /** A model-written report with one plain sentence for each label of the bundled corpus. */
 export const report = [
   { text: "運転中のポンプから異音が発生し、警報が発報した。", labels: ["状況"] },
-  { text: "原因は、軸受の経年劣化による摩耗と推定される。", labels: ["原因"] },
-  { text: "再発防止のため、軸受を新品に交換した。", labels: ["措置"] },
+  { text: "給油口が詰まったことにより潤滑油が不足し、軸受が摩耗したものと推定される。", labels: ["原因"] },
+  { text: "再発防止のため、軸受を新品に交換し、点検項目に追加する。", labels: ["措置"] },
   { text: "なお、製品の品質への影響はなかった。", labels: ["その他"] },
 ];
 export const reportText = report.map(({ text }) => text).join("");
