@@ -1,13 +1,20 @@
 // Package app is the page's state and all that changes it. It knows neither the DOM nor JavaScript.
 //
 // Its methods are called with the page's lock held and never wait. Slow work runs in goroutines,
-// which come back through the update function.
+// which come back through the Screen.
 package app
 
 import (
 	"shiwake/frontend/confirmed"
 	"shiwake/frontend/report"
 )
+
+// Screen runs a change under the page's lock, and shows its outcome.
+type Screen interface {
+	Update(change func())
+	// UpdateProgress is for the many steps of long work, which share a frame now and then.
+	UpdateProgress(change func())
+}
 
 // App is the whole state of the page.
 type App struct {
@@ -24,15 +31,15 @@ type App struct {
 	Confirmed []confirmed.Set
 
 	platform  Platform
-	update    func(change func())
+	screen    Screen
 	modelFile Opaque
 	loads     int // counts attempts to load, so that an overtaken one can tell
 	workers   []*worker
 }
 
-// New returns an App that has not begun to load. update runs a change under the page's lock, then renders.
-func New(platform Platform, update func(change func())) *App {
-	a := &App{platform: platform, update: update}
+// New returns an App that has not begun to load.
+func New(platform Platform, screen Screen) *App {
+	a := &App{platform: platform, screen: screen}
 	a.Editor.reset(nil)
 	a.ReloadConfirmed()
 	return a

@@ -98,11 +98,13 @@ func (s fakeSheet) Store(chunk int, _ Opaque) (wire.Tally, error) {
 
 // do acts as an event handler would, and waits until nothing more can happen.
 func (f *fake) do(action func()) {
-	f.update(action)
+	f.Update(action)
 	synctest.Wait()
 }
 
-func (f *fake) update(change func()) {
+func (f *fake) UpdateProgress(change func()) { f.Update(change) }
+
+func (f *fake) Update(change func()) {
 	f.lock.Lock()
 	defer f.lock.Unlock()
 	change()
@@ -112,7 +114,7 @@ func (f *fake) update(change func()) {
 func whileLoading(t *testing.T, test func(*testing.T, *fake, *App)) {
 	synctest.Test(t, func(t *testing.T) {
 		f := &fake{gate: make(chan struct{}), download: make(chan struct{})}
-		f.app = New(f, f.update)
+		f.app = New(f, f)
 		f.do(f.app.Restart)
 		test(t, f, f.app)
 	})

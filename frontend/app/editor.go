@@ -14,6 +14,9 @@ const (
 	batchBytes = 2048
 )
 
+// manyUnits is more than any one report has.
+const manyUnits = 250
+
 // Editor is the state of the text being edited.
 type Editor struct {
 	Report      *report.Report // nil until a model has loaded
@@ -117,8 +120,9 @@ func (a *App) editorTask(idleWorkers int) *task {
 		}
 	}
 	return &task{
-		abandon: release,
-		refused: func(f *Failure) { a.Notice = f },
+		oneOfMany: len(all) > manyUnits,
+		abandon:   release,
+		refused:   func(f *Failure) { a.Notice = f },
 		run: func(engine Engine) (func(), error) {
 			scores, err := engine.Predict(texts)
 			return func() {

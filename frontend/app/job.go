@@ -73,14 +73,14 @@ func (a *App) read(job *Job, layout wire.Layout, model *report.Model) {
 	sheet, err := a.platform.StartSheet()
 	var outline wire.Outline
 	if err == nil {
-		a.update(func() {
+		a.screen.Update(func() {
 			if job.sheet = sheet; a.Job != job {
 				sheet.Stop()
 			}
 		})
 		outline, err = sheet.Open(job.File, layout, model)
 	}
-	a.update(func() {
+	a.screen.Update(func() {
 		job.Reading = false
 		if err != nil {
 			job.Failure = asFailure(err)
@@ -150,9 +150,10 @@ func (a *App) fileTask() *task {
 	job.todo = job.todo[1:]
 	giveUp := func(f *Failure) { job.Failure = f }
 	return &task{
-		job:     job,
-		abandon: func() { job.todo = append([]int{chunk}, job.todo...) },
-		refused: giveUp,
+		job:       job,
+		oneOfMany: true,
+		abandon:   func() { job.todo = append([]int{chunk}, job.todo...) },
+		refused:   giveUp,
 		run: func(engine Engine) (func(), error) {
 			texts, err := job.sheet.Texts(chunk)
 			if err != nil {
@@ -190,7 +191,7 @@ func (a *App) List(filter, page int) {
 	request := job.listings
 	go func() {
 		entries, err := job.sheet.List(filter, page*PageSize, PageSize)
-		a.update(func() {
+		a.screen.Update(func() {
 			if err != nil {
 				job.Failure = asFailure(err)
 			} else if request == job.listings {
@@ -210,7 +211,7 @@ func (a *App) Download(shape, format string) {
 	name := strings.TrimSuffix(job.File.Name, path.Ext(job.File.Name)) + "-" + shape + "s." + format
 	go func() {
 		err := job.sheet.Download(name, shape, format)
-		a.update(func() {
+		a.screen.Update(func() {
 			if job.Saving = false; err != nil && a.Job == job {
 				a.Notice = asFailure(err)
 			}

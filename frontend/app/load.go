@@ -13,7 +13,7 @@ func (a *App) Restart() {
 		a.dispatch()
 		return
 	}
-	progress := func(fraction float64) { a.update(func() { a.Fetched = fraction }) }
+	progress := func(fraction float64) { a.screen.Update(func() { a.Fetched = fraction }) }
 	a.load("", func() (Opaque, error) { return a.platform.PublishedModel(progress) })
 }
 
@@ -41,7 +41,7 @@ func (a *App) load(name string, fetch func() (Opaque, error)) {
 		if err == nil {
 			engine, err = a.platform.StartEngine(file)
 		}
-		a.update(func() {
+		a.screen.Update(func() {
 			if attempt != a.loads {
 				if err == nil {
 					engine.Stop()
@@ -64,7 +64,7 @@ func (a *App) load(name string, fetch func() (Opaque, error)) {
 		})
 		if name == "" && err == nil {
 			kept := a.platform.KeepOffline()
-			a.update(func() { a.Offline = kept })
+			a.screen.Update(func() { a.Offline = kept })
 		}
 	}()
 }

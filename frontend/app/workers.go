@@ -21,8 +21,9 @@ type task struct {
 	// abandon puts the work back, to be done by another worker.
 	abandon func()
 	// refused is told when the engine is sound but will not take this input.
-	refused func(*Failure)
-	job     *Job
+	refused   func(*Failure)
+	job       *Job
+	oneOfMany bool
 }
 
 // dispatch gives every idle worker the most urgent work that it may take.
@@ -72,7 +73,7 @@ func (a *App) resizePool() {
 
 func (a *App) start(w *worker, model Opaque) {
 	engine, err := a.platform.StartEngine(model)
-	a.update(func() {
+	a.screen.Update(func() {
 		switch wanted := slices.Contains(a.workers, w); {
 		case wanted && err != nil:
 			a.breakDown(err)
@@ -87,7 +88,11 @@ func (a *App) start(w *worker, model Opaque) {
 
 func (a *App) perform(w *worker, t *task) {
 	done, err := t.run(w.engine)
-	a.update(func() {
+	update := a.screen.Update
+	if t.oneOfMany {
+		update = a.screen.UpdateProgress
+	}
+	update(func() {
 		if !slices.Contains(a.workers, w) {
 			return
 		}

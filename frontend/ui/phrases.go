@@ -66,6 +66,7 @@ var (
 	corrected      = phrase{"Corrected", "修正済み"}
 	revert         = phrase{"Undo correction", "修正を取り消す"}
 	noLabel        = phrase{"No label", "ラベルなし"}
+	chosenFrom     = phrase{"Chosen from %s", "%s 以上で選ばれます"}
 	labelsOf       = phrase{"Labels of sentence %s", "%s 文目のラベル"}
 	keysHint       = phrase{"↑↓ move · 1–9 switch a label (Shift: only that) · U next unsure", "↑↓ 移動 · 1–9 ラベル切替（Shift で置換） · U 次の要確認へ"}
 	confirmReport  = phrase{"Confirm report", "報告書を確定"}

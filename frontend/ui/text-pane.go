@@ -33,7 +33,7 @@ func (c *TextPane) marked() bool {
 func (c *TextPane) unmarkedForLength() bool { return c.splits() && !c.marked() }
 
 func (c *TextPane) marks() []mark {
-	if !c.marked() {
+	if !c.marked() || c.tab != reportTab {
 		return nil
 	}
 	var marks []mark

@@ -52,7 +52,7 @@ type View struct {
 	search   string // narrows a long list of labels
 }
 
-// NewView returns the view of a. update is the function that a was given.
+// NewView returns the view of a. update is that of a's Screen.
 func NewView(a *app.App, document Document, update func(func())) *View {
 	v := &View{App: a, document: document, update: update, japanese: document.Language() == "ja"}
 	v.root = &Root{v}
