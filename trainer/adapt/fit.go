@@ -41,6 +41,9 @@ type Head struct {
 	fitted *refit.Fitted
 }
 
+// UsesPlaces reports whether the head has a table of places.
+func (h Head) UsesPlaces() bool { return h.places.Priors != nil }
+
 // Fit needs rows from at least two groups. It also answers each row by a head that did not learn
 // from its group, though the thresholds did.
 func (e Encoded) Fit(s Scheme) (Head, Answers) {

@@ -66,6 +66,7 @@ func TestAdaptTakesTheRowsUnitAndNegatives(t *testing.T) {
 	f := newClassifyFixture(t, map[string]string{"rows.csv": rows, "none.csv": reportRows(5, "[]", "[]", "[]"), "placed": placedModel()})
 	_, log := f.succeed("adapt rows.csv --model placed --out new")
 	assert.Contains(t, log, `do not use them: ["状況" "原因" "措置"]`)
+	assert.Contains(t, log, "no longer uses a sentence's place")
 	info := f.info("new")
 	assert.Equal(t, []string{"a", "c"}, info.Labels)
 	assert.Equal(t, modelfile.Document, info.Unit)
