@@ -77,18 +77,24 @@ func TestFitCarriesOverToNewRows(t *testing.T) {
 }
 
 func TestHeldOutScoresLearnNothingFromTheirOwnGroup(t *testing.T) {
-	var examples []Example
-	for group, e := range clusters(40, 0, 1) {
-		e.Group = group
-		examples = append(examples, e, e, e, e)
+	const seeds = 20
+	var whole, scattered float64
+	for seed := range uint64(seeds) {
+		var examples []Example
+		for group, e := range clusters(40, 0, seed) {
+			e.Group = group
+			examples = append(examples, e, e, e, e)
+		}
+		_, heldOut := Fit(examples, allNew)
+		whole += accuracy(examples, heldOut) / seeds
+		for i := range examples {
+			examples[i].Group = i
+		}
+		_, heldOut = Fit(examples, allNew)
+		scattered += accuracy(examples, heldOut) / seeds
 	}
-	_, heldOut := Fit(examples, allNew)
-	assert.Less(t, accuracy(examples, heldOut), 0.6)
-	for i := range examples {
-		examples[i].Group = i
-	}
-	_, heldOut = Fit(examples, allNew)
-	assert.Greater(t, accuracy(examples, heldOut), 0.9, "copies on both sides do leak")
+	assert.Less(t, whole, 0.6, "the commonest label is right on about 0.4; the blends, fitted on all 40 groups, add 0.1")
+	assert.Greater(t, scattered, 0.9, "copies on both sides do leak")
 }
 
 func TestOldScoresCarryWhatTheVectorsLack(t *testing.T) {

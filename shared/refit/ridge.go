@@ -8,7 +8,8 @@ import (
 )
 
 // ridgePenalty is in units of the vectors' total variance, so it suits any encoder's scale.
-const ridgePenalty = 1.0
+// On dev rows, new labels did best at 0.1 to 0.3, and finding wrong labels at 1 to 3.
+const ridgePenalty = 0.5
 
 // blockRows bounds the memory of a matrix product.
 const blockRows = 1024

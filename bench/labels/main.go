@@ -1,0 +1,151 @@
+// Command labels measures review and adapt on the failure reports. It encodes each sentence once.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"gonum.org/v1/gonum/stat"
+
+	"shiwake/shared/classifier"
+	"shiwake/shared/place"
+	"shiwake/shared/table"
+	"shiwake/trainer/adapt"
+	"shiwake/trainer/dataset"
+	"shiwake/trainer/review"
+)
+
+type benchmark struct {
+	Folder string `arg:"" help:"Holds train.jsonl and the rows to judge on."`
+	Model  string `required:"" help:"A model that has seen none of these rows."`
+	Judge  string `enum:"dev,test" default:"test" help:"The rows to judge on."`
+	Draws  int    `default:"10" help:"How often each random choice is repeated."`
+
+	train, judge adapt.Encoded
+}
+
+func main() {
+	command := kong.Parse(&benchmark{})
+	command.FatalIfErrorf(command.Run())
+}
+
+func (b *benchmark) Run() error {
+	if b.Draws < 2 {
+		return errors.New("--draws must be at least 2 to give a spread")
+	}
+	ctx := context.Background()
+	model, err := classifier.Open(b.Model)
+	if err != nil {
+		return err
+	}
+	if b.train, err = b.encode(ctx, model, "train"); err != nil {
+		return err
+	}
+	if b.judge, err = b.encode(ctx, model, b.Judge); err != nil {
+		return err
+	}
+	fmt.Printf("The model as it is: macro F1 %.1f on %s\n", 100*b.judge.Answers().Report().MacroF1, b.Judge)
+	alone := b.judge
+	alone.Model.Places = place.Table{}
+	fmt.Printf("The model without its table of places: %.1f\n", 100*alone.Answers().Report().MacroF1)
+	b.changedLabels()
+	b.picks(ctx)
+	b.reports(ctx)
+	return nil
+}
+
+func (b *benchmark) encode(ctx context.Context, model *classifier.Classifier, name string) (adapt.Encoded, error) {
+	rows, err := dataset.Read(filepath.Join(b.Folder, name+".jsonl"), table.Columns{}, io.Discard)
+	if err != nil {
+		return adapt.Encoded{}, err
+	}
+	return adapt.Encode(ctx, model, rows)
+}
+
+// changedLabels gives 5% of the rows one label that they did not have, in place of their own.
+func (b *benchmark) changedLabels() {
+	labels, n := b.train.Fresh().Labels, len(b.train.Rows)
+	b.repeat("Changed rows in the top tenth of review's list, %", func(random *rand.Rand) float64 {
+		noisy, changed := b.train, random.Perm(n)[:n/20]
+		noisy.Rows = slices.Clone(noisy.Rows)
+		for _, i := range changed {
+			others := slices.DeleteFunc(slices.Clone(labels), func(l string) bool { return slices.Contains(noisy.Rows[i].Labels, l) })
+			noisy.Rows[i].Labels = []string{others[random.IntN(len(others))]}
+		}
+		ranked, _ := review.Doubts(noisy, noisy.Fresh())
+		found := slices.DeleteFunc(ranked[:n/10], func(i int) bool { return !slices.Contains(changed, i) })
+		return float64(len(found)) / float64(len(changed))
+	})
+}
+
+// picks takes the training rows for unlabelled ones, and reveals the labels of those picked.
+func (b *benchmark) picks(ctx context.Context) {
+	for _, n := range []int{50, 100, 200} {
+		// Picks are not random, so each draw offers both methods another three quarters of the rows.
+		pool := func(random *rand.Rand) adapt.Encoded {
+			pool := b.train.Pick(random.Perm(len(b.train.Rows))[:len(b.train.Rows)*3/4])
+			for i := range pool.Rows {
+				pool.Rows[i].Doc = ""
+			}
+			return pool
+		}
+		b.repeat(fmt.Sprintf("Macro F1 with %d picked sentences", n), func(random *rand.Rand) float64 {
+			e := pool(random)
+			picked, _ := review.Picks(ctx, e, n) // it fails only when cancelled
+			return b.fitted(e.Pick(picked))
+		})
+		b.repeat(fmt.Sprintf("Macro F1 with %d random sentences", n), func(random *rand.Rand) float64 {
+			e := pool(random)
+			return b.fitted(e.Pick(random.Perm(len(e.Rows))[:n]))
+		})
+	}
+}
+
+func (b *benchmark) fitted(e adapt.Encoded) float64 {
+	head, _ := e.Fit(e.Inherited())
+	return head.Answers(b.judge).Report().MacroF1
+}
+
+func (b *benchmark) reports(ctx context.Context) {
+	groups, count := b.train.Groups()
+	b.repeat("Macro F1 after adapting to 20 reports", func(random *rand.Rand) float64 {
+		chosen := random.Perm(count)[:20]
+		var rows []int
+		for row, group := range groups {
+			if slices.Contains(chosen, group) {
+				rows = append(rows, row)
+			}
+		}
+		f1, _ := b.adapted(ctx, b.train.Pick(rows))
+		return f1
+	})
+	start := time.Now()
+	f1, o := b.adapted(ctx, b.train)
+	fmt.Printf("Macro F1 after adapting to all %d reports: %.1f (adapt showed %.1f before and %.1f after; %.1f s without encoding)\n",
+		count, 100*f1, 100*o.Before.MacroF1, 100*o.After.MacroF1, time.Since(start).Seconds())
+}
+
+// adapted judges the head that adapt would keep.
+func (b *benchmark) adapted(ctx context.Context, e adapt.Encoded) (float64, adapt.Outcome) {
+	o, _ := e.Adapt(ctx) // it fails only when cancelled
+	if !o.Better() {
+		return b.judge.Answers().Report().MacroF1, o
+	}
+	return o.Answers(b.judge).Report().MacroF1, o
+}
+
+func (b *benchmark) repeat(name string, measure func(*rand.Rand) float64) {
+	values := make([]float64, b.Draws)
+	for draw := range values {
+		values[draw] = 100 * measure(rand.New(rand.NewPCG(uint64(draw), 8)))
+	}
+	mean, spread := stat.MeanStdDev(values, nil)
+	fmt.Printf("%s: %.1f ± %.1f (%.1f to %.1f)\n", name, mean, spread, slices.Min(values), slices.Max(values))
+}
