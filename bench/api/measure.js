@@ -77,6 +77,7 @@ export function startBaseline(model) {
 
 /**
  * The isolate's JavaScript heap and array buffers, garbage included, from its inspector.
+ * `spare` is the heap's empty room, which local workerd lets grow with the machine's memory.
  * @param {Worker} worker
  */
 export async function scriptBytes(worker) {
@@ -88,6 +89,6 @@ export async function scriptBytes(worker) {
   webSocket.send(JSON.stringify({ id: 1, method: "Runtime.getHeapUsage" }));
   const [{ data }] = await once(webSocket, "message");
   webSocket.close();
-  const { totalSize, backingStorageSize, embedderHeapUsedSize } = JSON.parse(data).result;
-  return totalSize + backingStorageSize + embedderHeapUsedSize;
+  const { usedSize, totalSize, backingStorageSize, embedderHeapUsedSize } = JSON.parse(data).result;
+  return { used: usedSize + backingStorageSize + embedderHeapUsedSize, spare: totalSize - usedSize };
 }

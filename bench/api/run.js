@@ -119,7 +119,7 @@ const steps = {
       console.log(`Largest request, ${name}: ${((await workerdMs(() => ask(worker, call))) / 1000).toFixed(1)} s of CPU`);
     }
     const [{ engines, memoryBytes }, script] = [await ask(worker, { path: "/probe" }), await scriptBytes(worker)];
-    console.log(`Memory then: ${megabytes(memoryBytes + script)}, of which WebAssembly ${megabytes(memoryBytes)}; engines started: ${engines}`);
+    console.log(`Memory then: ${megabytes(memoryBytes + script.used)}, of which WebAssembly ${megabytes(memoryBytes)}; empty heap ${megabytes(script.spare)}; engines started: ${engines}`);
     await worker.close();
   },
 

@@ -21,7 +21,7 @@ import (
 	"shiwake/shared/modelfile/modeltest"
 )
 
-var greeting = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "hello") })
+var greeting = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "hello") })
 
 func TestServeKeepsToLoopbackUnlessKeyedOrPublic(t *testing.T) {
 	for _, addr := range []string{":8080", "0.0.0.0:8080", "[::]:8080"} {

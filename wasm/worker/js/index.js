@@ -21,11 +21,13 @@ export default {
    */
   async fetch(request, env, context) {
     const body = await readBody(request).catch(() => null);
+    // A timer makes workerd poll its sockets. Otherwise quick clients can keep it so busy that it drops the others.
+    await sleep(0);
     try {
       // Not one shared promise: if the platform ended the request that made it, it would never settle.
       while (!idle) {
         if (Date.now() < loadingUntil) {
-          await new Promise((resolve) => setTimeout(resolve, pollMs));
+          await sleep(pollMs);
         } else {
           const loading = load(env);
           context.waitUntil(loading.catch(() => {})); // others wait for it, even if this client leaves
@@ -43,6 +45,9 @@ export default {
     }
   },
 };
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** @param {Env} env */
 async function load(env) {

@@ -129,6 +129,19 @@ test("wrangler builds a public worker, which answers everybody and keeps the mod
   for (const path of parts) assertRefused(await open.send({ path }), 404, "not-found");
 });
 
+test("joins a model that is in several parts", async (t) => {
+  const folder = exportWorker(model);
+  const file = readFileSync(model);
+  const cuts = [0, 1, 50_001, file.length];
+  const pieces = cuts.slice(1).map((end, i) => {
+    writeFileSync(join(folder, "model", `${i}.bin`), file.subarray(cuts[i], end));
+    return { name: `${i}.bin`, size: end - cuts[i] };
+  });
+  const { default: settings } = await import(join(folder, "src/settings.js"));
+  writeFileSync(join(folder, "src/settings.js"), `export default ${JSON.stringify({ ...settings, parts: pieces })};`);
+  assertRight(await classify(await startOwn(t, folder, { key })));
+});
+
 test("a dead engine costs one request, and the log has no text", async (t) => {
   const own = await startOwn(t, project, { key, entry });
   for (const fault of ["missing", "short", "damaged"]) assertRefused(await classify(own, { "x-fault": fault }), 500, "internal");
