@@ -62,6 +62,8 @@ func (e Encoded) Fit(s Scheme) (Head, Answers) {
 		if thresholds, f1InPlace := (metrics.Scored{Scores: placed, Gold: gold, NeverEmpty: h.neverEmpty}).Tune(); f1InPlace > f1 {
 			h.places, h.thresholds = places, thresholds
 		}
+	} else if dataset.Unit(e.Rows) == modelfile.Sentence {
+		h.places = e.inheritedPlaces(s) // loose sentences say nothing against the old table
 	}
 	used := dataset.LabelsOf(e.Rows)
 	for label, from := range s.From {
@@ -89,6 +91,25 @@ func (e Encoded) places(gold [][]int, labels int) place.Table {
 		return place.Table{}
 	}
 	return place.Count(reports, labels)
+}
+
+// inheritedPlaces is the model's table for the scheme's labels. A new label is equally common everywhere.
+func (e Encoded) inheritedPlaces(s Scheme) place.Table {
+	old, labels := e.Model.Places, len(s.Labels)
+	if len(old.Priors) == 0 || !slices.ContainsFunc(s.From, func(from int) bool { return from != refit.New }) {
+		return place.Table{}
+	}
+	t := place.Table{Priors: slices.Repeat([]float32{0.5}, labels), Shares: slices.Repeat([]float32{0.5}, place.Places*labels)}
+	for label, from := range s.From {
+		if from == refit.New {
+			continue
+		}
+		t.Priors[label] = old.Priors[from]
+		for at := range place.Places {
+			t.Shares[at*labels+label] = old.Shares[at*len(old.Priors)+from]
+		}
+	}
+	return t
 }
 
 // Answers returns the head's answers to rows that the same model encoded.

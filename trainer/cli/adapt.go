@@ -54,8 +54,7 @@ func (c *adaptCmd) Run(ctx context.Context, std streams) error {
 		verdict = "the model with the new head"
 		describeScheme(std.Err, encoded, outcome.Scheme)
 		if len(encoded.Model.Places.Priors) > 0 && !outcome.UsesPlaces() {
-			fmt.Fprintln(std.Err, "The new model no longer uses a sentence's place in its report, since these rows do not show that it helps. "+
-				"If they are not whole reports with a doc column, it may do worse on reports than the old model: adapt on whole reports instead.")
+			fmt.Fprintln(std.Err, "The new model no longer uses a sentence's place in its report, since these rows do not show that it helps.")
 		}
 	}
 	if err := replaceWhenComplete(c.Out, func(out io.Writer) error { _, err := out.Write(file); return err }); err != nil {

@@ -61,6 +61,18 @@ func TestAdaptKeepsAHeadThatIsAsGood(t *testing.T) {
 	assert.True(t, f.read("model") == f.read("new"))
 }
 
+func TestAdaptOnLooseSentencesKeepsTheTableOfPlaces(t *testing.T) {
+	var loose string
+	for line := range strings.Lines(reportRows(20, "措置", "状況", "原因")) {
+		_, withoutDoc, _ := strings.Cut(line, ",")
+		loose += withoutDoc
+	}
+	f := newClassifyFixture(t, map[string]string{"rows.csv": loose, "placed": placedModel()})
+	out, _ := f.succeed("adapt rows.csv --model placed --out new")
+	require.Contains(t, out, "with the new head")
+	assert.Equal(t, f.info("placed").Places, f.info("new").Places)
+}
+
 func TestAdaptTakesTheRowsUnitAndNegatives(t *testing.T) {
 	rows := strings.NewReplacer("した部品", "した。部品", "したポンプ", "した。ポンプ").Replace(reportRows(10, "a", "[]", "c"))
 	f := newClassifyFixture(t, map[string]string{"rows.csv": rows, "none.csv": reportRows(5, "[]", "[]", "[]"), "placed": placedModel()})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -105,24 +104,4 @@ func (c *classifyCmd) classify(ctx context.Context, model *classifier.Classifier
 			return err
 		}
 	}
-}
-
-// replaceWhenComplete leaves an earlier file whole unless write succeeds.
-func replaceWhenComplete(path string, write func(io.Writer) error) error {
-	mode := os.FileMode(0o666)
-	if earlier, err := os.Stat(path); err == nil {
-		if mode = earlier.Mode(); !mode.IsRegular() {
-			return fmt.Errorf("--out %s is not an ordinary file; give a file's name", path)
-		}
-	}
-	partial := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d.part", filepath.Base(path), os.Getpid()))
-	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return fmt.Errorf("cannot write --out %s: %w", path, errors.Unwrap(err))
-	}
-	defer os.Remove(partial)
-	if err := cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
 }

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"shiwake/shared/table"
@@ -28,24 +26,4 @@ func onlyText(path string, named table.Columns) bool {
 	defer reader.Close()
 	chosen := reader.Columns()
 	return reader.Plain() || !slices.ContainsFunc(reader.Header(), func(name string) bool { return name != chosen.Text && name != chosen.Doc })
-}
-
-// checkOutput refuses, before any work, a file that cannot be written or that is one of the inputs.
-func checkOutput(option, path string, inputs ...string) error {
-	if out, err := os.Stat(path); err == nil {
-		if !out.Mode().IsRegular() {
-			return fmt.Errorf("%s %s is not a file. Name one", option, path)
-		}
-		for _, input := range inputs {
-			if in, err := os.Stat(input); err == nil && os.SameFile(in, out) {
-				return fmt.Errorf("%s %s is also an input. Choose another name", option, path)
-			}
-		}
-	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".shiwake-*")
-	if err != nil {
-		return fmt.Errorf("%s %s cannot be written. Choose a folder that exists and is writable: %w", option, path, err)
-	}
-	probe.Close()
-	return os.Remove(probe.Name())
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"shiwake/shared/normalise"
+	"shiwake/shared/refit"
 	"shiwake/shared/table"
 )
 
@@ -59,19 +60,12 @@ func Split(rows []table.Row, seed uint64) (train, dev []table.Row, err error) {
 	return train, dev, nil
 }
 
-// inseparable groups the rows of each report, and outside reports, copies of one text.
-func inseparable(rows []table.Row) (groups [][]int) {
-	type key struct{ doc, text string }
-	place := map[key]int{}
-	for i, row := range rows {
-		k := key{doc: row.Doc}
-		if row.Doc == "" {
-			k.text = normalise.Text(row.Text)
-		}
-		if _, ok := place[k]; !ok {
-			place[k], groups = len(groups), append(groups, nil)
-		}
-		groups[place[k]] = append(groups[place[k]], i)
+// inseparable lists the rows of each group that must stay on one side.
+func inseparable(rows []table.Row) [][]int {
+	groupOf, count := refit.Groups(Docs(rows), Texts(rows))
+	groups := make([][]int, count)
+	for row, group := range groupOf {
+		groups[group] = append(groups[group], row)
 	}
 	return groups
 }
