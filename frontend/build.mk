@@ -3,7 +3,7 @@
 PAGE := trainer/site/built
 PAGE_WORK := build/page
 PAGE_COMPONENTS := frontend/ui/0_components_gen.go
-PAGE_FILES := $(addprefix $(PAGE)/,index.html page.css boot.js download-worker.js service-worker.js \
+PAGE_FILES := $(addprefix $(PAGE)/,index.html page.css boot.js download-worker.js service-worker.js shiwake-licences.txt \
   page.wasm.gz sheet.wasm.gz engine.wasm.gz engine-worker.js.gz sheet-worker.js.gz)
 PAGE_BUNDLE = node_modules/.bin/esbuild $< --bundle --minify --log-level=warning --target=es2022,safari16.4 \
   --define:import.meta.url=undefined --alias:shiwake=./dist/js/index.js --alias:wasm-exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"
@@ -48,6 +48,12 @@ $(PAGE)/boot.js: frontend/js/boot.js frontend/js/calls.js $(NODE_MODULES) | $(PA
 
 $(PAGE)/page.css: frontend/style/page.css $(wildcard frontend/style/*.css) $(NODE_MODULES)
 	$(PAGE_BUNDLE) --outfile=$@
+
+# Those of the JavaScript package, then of each module linked into the page's two programs.
+$(PAGE)/shiwake-licences.txt: dist/js/LICENSE $(PAGE_WORK)/page.wasm $(PAGE_WORK)/sheet.wasm
+	{ cat $<; \
+	  GOOS=js GOARCH=wasm go list -tags engine -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./frontend ./frontend/batch/worker | sort -u | \
+	  while read -r name folder; do printf '\n\nThis page includes %s:\n\n' "$$name"; cat "$$folder"/LICENSE* || exit; done; } >$@
 
 $(PAGE)/index.html: frontend/index.html
 	cp $< $@

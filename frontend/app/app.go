@@ -40,7 +40,7 @@ type App struct {
 // New returns an App that has not begun to load.
 func New(platform Platform, screen Screen) *App {
 	a := &App{platform: platform, screen: screen}
-	a.Editor.reset(nil)
+	a.resetEditor(nil)
 	a.ReloadConfirmed()
 	return a
 }

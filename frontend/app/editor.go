@@ -31,7 +31,7 @@ type Editor struct {
 	claimed map[*report.Unit]bool // with a worker, or refused by one
 }
 
-func (e *Editor) reset(model *report.Model) {
+func (e *Editor) resetEditor(model *report.Model) {
 	*e = Editor{text: e.text, Selected: -1, claimed: map[*report.Unit]bool{}}
 	if model != nil {
 		e.Report = report.New(model)

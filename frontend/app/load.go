@@ -73,7 +73,7 @@ func (a *App) adopt(name string, file Opaque, engine Engine) {
 	a.stopWorkers(func(*worker) bool { return true })
 	a.workers = []*worker{{engine: engine}}
 	a.Model, a.ModelName, a.modelFile, a.Outage = engine.Model(), name, file, nil
-	a.Editor.reset(a.Model)
+	a.resetEditor(a.Model)
 	a.SetText(a.text)
 	if a.Job != nil {
 		a.Reread(a.Job.Layout)

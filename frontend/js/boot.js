@@ -1,4 +1,5 @@
 // Starts the downloads, takes the network away from the page, and runs the Go program.
+/* global Go */
 import "wasm-exec";
 import { startWorker } from "./calls.js";
 

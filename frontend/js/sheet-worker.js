@@ -1,4 +1,5 @@
 // A worker that runs frontend/batch/worker, which holds one file of reports and their results.
+/* global Go, shiwakeSheet */
 import "wasm-exec";
 import { answer, Failure } from "./calls.js";
 

@@ -17,7 +17,7 @@ const everythingStored = (page) =>
     return JSON.stringify([{ ...localStorage }, { ...sessionStorage }, document.cookie, await indexedDB.databases(), shell, history.state]);
   });
 
-test("corrections by click and by key are confirmed, survive a reload, train, and are erased", async (t) => {
+test("corrections by click and by key are confirmed, survive a reload, download as labelled rows, and are erased", async (t) => {
   const page = await visit(t, server.url);
   await page.waitForSelector("#offline");
   await paste(page, reportText);

@@ -63,6 +63,11 @@ test("the policy lets neither the page nor a worker that sees text make a reques
   const workers = [];
   for (const worker of page.workers()) if ((await worker.evaluate(() => self.name).catch(() => "download")) !== "download") workers.push(worker);
   assert.ok(workers.length >= 3);
+  // The download worker, which is given no text, reaches this site and no other.
+  const elsewhere = await publish(t);
+  const [downloader] = page.workers();
+  const reach = (url) => downloader.evaluate((to) => fetch(to, { mode: "no-cors" }).then(() => "sent", () => "refused"), url);
+  assert.deepEqual([await reach(host.url), await reach(elsewhere.url), elsewhere.log], ["sent", "refused", []]);
   host.log.length = 0;
 
   // The host itself is the easiest place to reach, and its log is the witness.

@@ -32,7 +32,7 @@ func (s *Site) Export(dir string) error {
 	for _, p := range s.parts() {
 		order = append(order, p.File)
 	}
-	for _, name := range append(order, serviceWorker, SingleFile, Index) {
+	for _, name := range append(order, licences, serviceWorker, SingleFile, Index) {
 		if err := maybe.WriteFile(filepath.Join(dir, name), files[name], 0o644); err != nil {
 			return err
 		}

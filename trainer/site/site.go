@@ -24,6 +24,7 @@ const (
 	Index         = "index.html"
 	SingleFile    = "shiwake.html"
 	serviceWorker = "service-worker.js"
+	licences      = "shiwake-licences.txt"
 )
 
 // ErrNotBuilt is returned by a program that was compiled without the page.
@@ -47,7 +48,7 @@ func New(model []byte) (*Site, error) {
 
 func assemble(built fs.FS, model []byte) (*Site, error) {
 	s := &Site{assets: map[string][]part{}, text: map[string]string{}}
-	for _, file := range []string{Index, "page.css", "boot.js", "download-worker.js", serviceWorker} {
+	for _, file := range []string{Index, "page.css", "boot.js", "download-worker.js", serviceWorker, licences} {
 		content, err := fs.ReadFile(built, file)
 		if err != nil {
 			return nil, ErrNotBuilt
@@ -79,7 +80,7 @@ func (s *Site) Files() (map[string][]byte, error) {
 	if err := s.writePage(&index, "connect-src 'self'; worker-src 'self' blob:", nil); err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{Index: index.Bytes(), serviceWorker: []byte(s.text[serviceWorker])}
+	files := map[string][]byte{Index: index.Bytes(), serviceWorker: []byte(s.text[serviceWorker]), licences: []byte(s.text[licences])}
 	for _, p := range s.parts() {
 		files[p.File] = p.packed
 	}
@@ -113,6 +114,7 @@ func (s *Site) writePage(w io.Writer, reach string, inside []part) error {
 		"Style":          style,
 		"DownloadWorker": s.text["download-worker.js"],
 		"Manifest":       string(manifest),
+		"Licences":       s.text[licences],
 		"Embedded":       inside,
 	})
 }

@@ -22,7 +22,7 @@ func testSite(t *testing.T, model string) *Site {
 		serviceWorker: {Data: []byte("shiwake worker")},
 	}
 	for _, name := range []string{
-		"page.css", "boot.js", "download-worker.js",
+		"page.css", "boot.js", "download-worker.js", licences,
 		"page.wasm.gz", "engine.wasm.gz", "sheet.wasm.gz", "engine-worker.js.gz", "sheet-worker.js.gz",
 	} {
 		built[name] = &fstest.MapFile{Data: []byte(name)}
