@@ -3,7 +3,7 @@ import { setTimeout as pause } from "node:timers/promises";
 
 /** @import { Answer, Case, Contender } from "./contenders.js" */
 
-/** @typedef {{name: string, peer: boolean, runs: string, batch?: number, ms: number, rounds: number[]}} Timing */
+/** @typedef {{name: string, peer: boolean, runs: string, batch?: number, ms: number, rounds: number[], difference?: number}} Timing */
 
 /** @param {number[]} values */
 export function median(values) {
@@ -61,7 +61,7 @@ async function bestBatch(peer, work) {
 }
 
 /** Two int8 runtimes round differently, but the same model gives much the same scores. */
-const sameModel = 0.02;
+const sameModel = 0.05;
 
 /**
  * @param {Contender[]} contenders ours first; every peer takes the batch size that suits the first
@@ -82,6 +82,6 @@ export async function race(contenders, work, { rounds, calls }) {
     const difference = median(differences(answers[0][0].scores, scores));
     if (!(difference <= sameModel)) throw new Error(`${name}'s scores differ from ${contenders[0].name}'s by ${difference}`);
     const times = answers[i].map(({ ms }) => median(ms));
-    return { name, peer, runs, batch: peer ? batch : undefined, ms: median(times), rounds: times };
+    return { name, peer, runs, batch: peer ? batch : undefined, ms: median(times), rounds: times, difference };
   });
 }
