@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { crowd, difference, largestRequests, tolerance } from "../../wasm/worker/test/crowd.js";
 import { classifyNatively, exportWorker, newFolder, root, startServe, startWorker } from "../../wasm/worker/test/servers.js";
@@ -91,7 +92,7 @@ const steps = {
     const shapes = ["modernbert:10x256x1024", "bert:1x384x1536", "bert:2x256x1024", "bert:6x128x512", "bert:4x128x512", "bert:2x128x512"];
     for (const shape of shapes) {
       const file = join(newFolder(), "model.safetensors");
-      execFileSync("go", ["run", "./bench/api/shapes", model, shape, file], { cwd: root });
+      execFileSync(join(root, "build/bench/shapes"), [model, shape, file]);
       console.log(`The same with a random ${shape} (${megabytes(statSync(file).size)}): ${await reportCPU(exportWorker(file))}`);
     }
   },
@@ -117,6 +118,7 @@ const steps = {
     printCrowd("Worker", await crowd(worker, model, requests));
     for (const [name, call] of Object.entries(await largestRequests(worker, texts.join("\n")))) {
       console.log(`Largest request, ${name}: ${((await workerdMs(() => ask(worker, call))) / 1000).toFixed(1)} s of CPU`);
+      await sleep(500); // workerd's clock stood still meanwhile, and would time out a connection made at once
     }
     const [{ engines, memoryBytes }, script] = [await ask(worker, { path: "/probe" }), await scriptBytes(worker)];
     console.log(`Memory then: ${megabytes(memoryBytes + script.used)}, of which WebAssembly ${megabytes(memoryBytes)}; empty heap ${megabytes(script.spare)}; engines started: ${engines}`);

@@ -3,7 +3,7 @@ package api
 import "time"
 
 // The limits on one request. They keep the largest within a worker's memory, and with the default
-// encoder within its 30 s of processor time. A server has the same, so that a client can use either.
+// encoder near its usual 30 s of processor time. A server has the same, so that a client can use either.
 const (
 	MaxBodyBytes = 256 << 10
 	maxTexts     = 1000

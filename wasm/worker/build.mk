@@ -29,6 +29,7 @@ test-worker: bin/trainer $(TEST_MODEL)
 # docs/api.md explains the figures. ONLY='latency cold' runs only those steps.
 API_BENCH_MODEL ?= $(DEMO_MODEL)
 bench-api: bin/trainer $(JS_PACKAGE) $(API_BENCH_MODEL) $(CORPUS)
+	go build -o build/bench/shapes ./bench/api/shapes
 	node bench/api/run.js --model '$(API_BENCH_MODEL)' --rows '$(or $(wildcard $(DATA)/reports/test.jsonl),$(CORPUS))' $(ONLY)
 
 TESTS += test-worker
