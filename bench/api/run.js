@@ -89,7 +89,7 @@ const steps = {
   },
 
   async shapes() {
-    const shapes = ["modernbert:10x256x1024", "bert:1x384x1536", "bert:2x256x1024", "bert:6x128x512", "bert:4x128x512", "bert:2x128x512"];
+    const shapes = ["modernbert:10x256x1024", "bert:1x384x1536", "bert:2x256x1024", "bert:6x128x512", "bert:4x128x512", "bert:2x128x512", "bert:1x128x512"];
     for (const shape of shapes) {
       const file = join(newFolder(), "model.safetensors");
       execFileSync(join(root, "build/bench/shapes"), [model, shape, file]);
