@@ -11,6 +11,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 )
 
 // helperName is the program that links libtorch, installed beside the trainer.
@@ -41,6 +43,7 @@ func (j *Job) Run(ctx context.Context, helper string, log io.Writer) (*Outcome, 
 	var outcome Outcome
 	err := gob.NewEncoder(requests).Encode(j)
 	if err == nil {
+		releaseMemory()
 		err = gob.NewDecoder(replies).Decode(&outcome)
 	}
 	requests.Close()
@@ -56,6 +59,13 @@ func (j *Job) Run(ctx context.Context, helper string, log io.Writer) (*Outcome, 
 	return &outcome, nil
 }
 
+// releaseMemory returns the buffers that carried the weights, which libtorch's allocator cannot reuse.
+// It takes two collections to empty gob's pool.
+func releaseMemory() {
+	runtime.GC()
+	debug.FreeOSMemory()
+}
+
 // Serve is the helper's side of Run. Work's context ends when the trainer does, however it died.
 func Serve(in io.Reader, out io.Writer, work func(context.Context, *Job) (*Outcome, error)) error {
 	var j Job
@@ -64,6 +74,7 @@ func Serve(in io.Reader, out io.Writer, work func(context.Context, *Job) (*Outco
 		return fmt.Errorf("%s is started by `trainer train`, and got no job from it: %w", helperName, err)
 	}
 	j.Fingerprint = hex.EncodeToString(received.Sum(nil))
+	releaseMemory()
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		_, _ = io.Copy(io.Discard, in)

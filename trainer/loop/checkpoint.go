@@ -1,9 +1,8 @@
 package loop
 
 import (
-	"bufio"
+	"cmp"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -20,11 +19,12 @@ type progress struct {
 	Best       [][]float32 // the parameters at BestEpoch
 }
 
-// checkpoint follows the job's fingerprint in the checkpoint file.
-type checkpoint struct {
-	Progress progress
-	Steps    int
-	Tensors  [][]float32 // the parameters, then the optimiser's moments
+// header opens a checkpoint file. One message follows for each of the run's tensors, so that saving
+// needs no copy of them all.
+type header struct {
+	Fingerprint string
+	Progress    progress
+	Steps       int
 }
 
 func (r *run) tensors() []torch.Tensor {
@@ -54,9 +54,7 @@ func (r *run) save() error {
 	defer os.Remove(draft)
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err == nil {
-		encoder := gob.NewEncoder(file)
-		state := checkpoint{r.progress, r.optimiser.Steps, valuesOf(r.tensors())}
-		err = errors.Join(encoder.Encode(r.Fingerprint), encoder.Encode(state), file.Sync(), file.Close())
+		err = cmp.Or(r.encode(gob.NewEncoder(file)), file.Sync(), file.Close())
 	}
 	if err == nil {
 		err = os.Rename(draft, r.Checkpoint)
@@ -67,6 +65,16 @@ func (r *run) save() error {
 	return nil
 }
 
+func (r *run) encode(encoder *gob.Encoder) error {
+	err := encoder.Encode(header{r.Fingerprint, r.progress, r.optimiser.Steps})
+	for _, tensor := range r.tensors() {
+		if err == nil {
+			err = encoder.Encode(tensor.Values())
+		}
+	}
+	return err
+}
+
 // resume continues from a checkpoint of this very job, if there is one.
 func (r *run) resume() {
 	file, err := os.Open(r.Checkpoint)
@@ -74,14 +82,18 @@ func (r *run) resume() {
 		return
 	}
 	defer file.Close()
-	var fingerprint string
-	var state checkpoint
-	decoder := gob.NewDecoder(bufio.NewReader(file))
-	if decoder.Decode(&fingerprint) != nil || fingerprint != r.Fingerprint || decoder.Decode(&state) != nil {
+	var saved header
+	decoder, tensors := gob.NewDecoder(file), r.tensors()
+	usable := decoder.Decode(&saved) == nil && saved.Fingerprint == r.Fingerprint
+	values := make([][]float32, len(tensors))
+	for i := range values {
+		usable = usable && decoder.Decode(&values[i]) == nil
+	}
+	if !usable {
 		fmt.Fprintf(r.log, "Starting afresh: %s is damaged, or from other data or options\n", r.Checkpoint)
 		return
 	}
-	r.progress, r.optimiser.Steps = state.Progress, state.Steps
-	assign(r.tensors(), state.Tensors)
-	fmt.Fprintf(r.log, "Resuming after step %d\n", state.Steps)
+	r.progress, r.optimiser.Steps = saved.Progress, saved.Steps
+	assign(tensors, values)
+	fmt.Fprintf(r.log, "Resuming after step %d\n", saved.Steps)
 }

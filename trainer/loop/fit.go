@@ -26,6 +26,8 @@ const (
 	maxRemembered = 1 << 28
 	// saveInterval is the most work that a killed run loses. The end of each epoch is saved too.
 	saveInterval = 5 * time.Minute
+	// stepsPerTrim keeps the cost of fetching trimmed memory again small.
+	stepsPerTrim = 32
 )
 
 // Fit does a job, and reports its progress to log.
@@ -164,6 +166,9 @@ func (r *run) learn(s step, index, steps int) error {
 		r.Loss += float64(loss.Values()[0])
 	})
 	r.net.Dropout = network.Dropout{}
+	if index%stepsPerTrim == 0 {
+		torch.Trim()
+	}
 	if sum := r.Loss + r.optimiser.Step(rateShare(r.Job, done)); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("the loss is no longer a number. Lower --learning-rate, and check that the encoder's files are whole")
 	}

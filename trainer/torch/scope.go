@@ -4,6 +4,7 @@
 // and ends the process on some errors.
 package torch
 
+// #include <malloc.h>
 // #include <stdlib.h>
 // #include "extras.h"
 import "C"
@@ -33,6 +34,10 @@ func HasCUDA() bool { return libtch.AtcCudaIsAvailable() }
 // Seed restarts the random numbers that Dropout draws.
 func Seed(seed uint64) { C.seed_all_devices(C.uint64_t(seed)) }
 
+// Trim hands freed memory back to the system. Tensors whose sizes keep changing leave gaps in the C
+// heap, which would otherwise grow for as long as a run lasts.
+func Trim() { C.malloc_trim(0) }
+
 // Scope owns tensors and frees them together. Make tensors in it with its methods; an operation's
 // result belongs to the innermost open scope.
 type Scope struct {
@@ -57,6 +62,7 @@ func Run(device Device, work func(*Scope) error) (err error) {
 			panic(cause)
 		}
 	}()
+	defer Trim()
 	s := &Scope{device: device}
 	s.Nest(func() { err = work(s) })
 	return err
