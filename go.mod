@@ -49,3 +49,5 @@ require (
 )
 
 tool github.com/vugu/vugu/cmd/vugugen
+
+ignore ./node_modules

@@ -114,7 +114,7 @@ def batches(rows: list[Row]) -> list[list[Row]]:
 @torch.no_grad()
 def load(folder: Path) -> tuple[Classifier, list[list[Row]]]:
     tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
-    encoder = transformers.AutoModel.from_pretrained(ENCODER, hidden_dropout_prob=0, attention_probs_dropout_prob=0).eval()
+    encoder = transformers.AutoModel.from_pretrained(ENCODER, hidden_dropout_prob=0, attention_probs_dropout_prob=0)
     layers = encoder.encoder.layer
     learning, encoder.encoder.layer = layers[FROZEN:LAYERS], layers[:FROZEN]
     files = [(folder / f"{name}.jsonl").read_text(encoding="utf-8") for name in ("train", "dev", "test")]
