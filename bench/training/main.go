@@ -52,7 +52,7 @@ func (b *benchmark) Run() error {
 	if err != nil {
 		return err
 	}
-	outcome, err := loop.Fit(ctx, &plan.Job, os.Stderr)
+	outcome, err := loop.Fit(ctx, &plan.Job, network.Starts{}, os.Stderr)
 	if err != nil {
 		return err
 	}

@@ -9,12 +9,15 @@ import (
 
 	"shiwake/trainer/job"
 	"shiwake/trainer/loop"
+	"shiwake/trainer/network"
 )
 
 func main() {
 	// The heap is a few large slices without pointers, so collecting often costs little.
 	debug.SetGCPercent(20)
-	fit := func(ctx context.Context, j *job.Job) (*job.Outcome, error) { return loop.Fit(ctx, j, os.Stderr) }
+	fit := func(ctx context.Context, j *job.Job) (*job.Outcome, error) {
+		return loop.Fit(ctx, j, network.Starts{}, os.Stderr)
+	}
 	if err := job.Serve(os.Stdin, os.Stdout, fit); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

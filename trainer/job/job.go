@@ -71,5 +71,6 @@ func (e *Example) Tokens() (n int) {
 type Outcome struct {
 	Model   *weights.Model[weights.Array]
 	Epoch   int
+	DevF1   []float64 // after each epoch
 	Failure string
 }

@@ -14,7 +14,7 @@ import (
 type progress struct {
 	Loss       float64   // summed over this epoch's steps
 	Thresholds []float32 // from the latest epoch
-	BestF1     float64
+	DevF1      []float64 // after each epoch
 	BestEpoch  int
 	Best       [][]float32 // the parameters at BestEpoch
 }

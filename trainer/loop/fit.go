@@ -30,8 +30,9 @@ const (
 	stepsPerTrim = 32
 )
 
-// Fit does a job, and reports its progress to log.
-func Fit(ctx context.Context, j *job.Job, log io.Writer) (best *job.Outcome, err error) {
+// Fit does a job, and reports its progress to log. Jobs with the same examples and frozen layers may
+// share their starts.
+func Fit(ctx context.Context, j *job.Job, starts network.Starts, log io.Writer) (best *job.Outcome, err error) {
 	device, name := torch.CPU, "cpu"
 	if j.Device != "cpu" && torch.HasCUDA() {
 		device, name = torch.CUDA, "cuda"
@@ -41,6 +42,7 @@ func Fit(ctx context.Context, j *job.Job, log io.Writer) (best *job.Outcome, err
 	fmt.Fprintln(log, "Device:", name)
 	err = torch.Run(device, func(s *torch.Scope) error {
 		r := newRun(s, j, log)
+		r.net.Starts = starts
 		r.resume()
 		if err := r.rememberStarts(ctx); err != nil {
 			return err
@@ -49,7 +51,7 @@ func Fit(ctx context.Context, j *job.Job, log io.Writer) (best *job.Outcome, err
 			return err
 		}
 		assign(r.optimiser.Parameters, r.Best)
-		best = &job.Outcome{Model: r.net.Snapshot(), Epoch: r.BestEpoch}
+		best = &job.Outcome{Model: r.net.Snapshot(), Epoch: r.BestEpoch, DevF1: r.DevF1}
 		return nil
 	})
 	return best, err
@@ -87,12 +89,15 @@ func (r *run) newBar(title string, tokens int) *progressbar.ProgressBar {
 		progressbar.OptionSetWidth(30), progressbar.OptionThrottle(2*time.Second), progressbar.OptionClearOnFinish())
 }
 
-// rememberStarts runs the frozen layers once for as many labelled rows as fit.
+// rememberStarts runs the frozen layers once for as many rows as fit, of those that are read again.
 func (r *run) rememberStarts(ctx context.Context) error {
 	if r.Frozen == 0 {
 		return nil
 	}
 	rows, tokens := slices.Concat(job.Pointers(r.Dev), job.Pointers(r.Train)), 0
+	if r.Epochs*len(r.Train)*r.SelfTraining.BatchSize > len(r.Unlabelled)*r.BatchSize {
+		rows = append(rows, job.Pointers(r.Unlabelled)...)
+	}
 	for i, row := range rows {
 		if (tokens+row.Tokens())*r.Model.Width > maxRemembered {
 			rows = rows[:i]
@@ -179,10 +184,10 @@ func (r *run) learn(s step, index, steps int) error {
 func (r *run) endEpoch(epoch int) float64 {
 	var f1 float64
 	r.Thresholds, f1 = r.OnDev(Scores(r.net, r.Dev)).Tune()
-	r.Loss = 0
+	r.Loss, r.DevF1 = 0, append(r.DevF1, f1)
 	// A tie goes to the later epoch, whose margins are wider.
-	if f1 >= r.BestF1 {
-		r.BestF1, r.BestEpoch, r.Best = f1, epoch, valuesOf(r.optimiser.Parameters)
+	if f1 == slices.Max(r.DevF1) {
+		r.BestEpoch, r.Best = epoch, valuesOf(r.optimiser.Parameters)
 	}
 	return f1
 }

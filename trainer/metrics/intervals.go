@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -24,28 +25,49 @@ func wilson(part, whole int) Interval {
 	return Interval{max((centre-reach)/(n+z*z), 0), min((centre+reach)/(n+z*z), 1)}
 }
 
-// Bootstrap returns percentile intervals of macro and micro F1. It draws whole groups, numbered from
-// 0 for each row, since the sentences of a report tend to fail together.
+// Bootstrap returns percentile intervals of macro and micro F1.
 func (c Comparison) Bootstrap(groups []int) (macro, micro Interval) {
-	const draws = 1000
+	var macros, micros []float64
+	for rows := range Resamples(groups) {
+		tally := c.TallyOf(rows)
+		macros, micros = append(macros, tally.MacroF1()), append(micros, tally.MicroF1())
+	}
+	return Middle(macros), Middle(micros)
+}
+
+// Resamples yields the rows of 1,000 draws with replacement. It draws whole groups, numbered from
+// 0 for each row, since the sentences of a report tend to fail together.
+func Resamples(groups []int) iter.Seq[[]int] {
 	members := make([][]int, slices.Max(groups)+1)
 	for row, group := range groups {
 		members[group] = append(members[group], row)
 	}
-	random, tally := rand.New(rand.NewPCG(1, 0)), make(Tally, len(c.Labels))
-	var macros, micros []float64
-	for range draws {
-		clear(tally)
-		for range members {
-			for _, row := range members[random.IntN(len(members))] {
-				tally.Add(c.Gold[row], c.Chosen[row])
+	return func(yield func([]int) bool) {
+		random := rand.New(rand.NewPCG(1, 0))
+		var rows []int
+		for range 1000 {
+			rows = rows[:0]
+			for range members {
+				rows = append(rows, members[random.IntN(len(members))]...)
+			}
+			if !yield(rows) {
+				return
 			}
 		}
-		macros, micros = append(macros, tally.MacroF1()), append(micros, tally.MicroF1())
 	}
-	middle := func(values []float64) Interval {
-		slices.Sort(values)
-		return Interval{values[draws/40], values[draws-1-draws/40]}
+}
+
+// TallyOf counts the given rows.
+func (c Comparison) TallyOf(rows []int) Tally {
+	tally := make(Tally, len(c.Labels))
+	for _, row := range rows {
+		tally.Add(c.Gold[row], c.Chosen[row])
 	}
-	return middle(macros), middle(micros)
+	return tally
+}
+
+// Middle sorts values and returns the range of the middle 95%.
+func Middle(values []float64) Interval {
+	slices.Sort(values)
+	return Interval{values[len(values)/40], values[len(values)-1-len(values)/40]}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"shiwake/shared/modelfile"
 	"shiwake/trainer/job"
 	"shiwake/trainer/torch"
 )
@@ -22,6 +21,7 @@ type Layout struct {
 	scope                    *torch.Scope
 	tokens, windows, longest int
 	positions                torch.Tensor // (tokens): the place of each in its window
+	firsts                   torch.Tensor // (windows): the first token of each
 	pad                      torch.Tensor // (windows · longest): the token in each padded slot
 	unpad                    torch.Tensor // (tokens): the padded slot of each
 	bias                     torch.Tensor // (windows, 1, 1, longest): log weight
@@ -35,17 +35,18 @@ func NewLayout(s *torch.Scope, rows [][]Window) *Layout {
 		l.tokens += len(w.Weights)
 		l.longest = max(l.longest, len(w.Weights))
 	}
-	var positions, unpad []int64
+	var positions, firsts, unpad []int64
 	pad := make([]int64, l.windows*l.longest)
 	bias := slices.Repeat([]float32{torch.Hidden}, len(pad))
 	for i, w := range windows {
+		firsts = append(firsts, int64(w.Start))
 		for position, weight := range w.Weights {
 			slot := i*l.longest + position
 			pad[slot], bias[slot] = int64(w.Start+position), float32(math.Log(float64(weight)))
 			positions, unpad = append(positions, int64(position)), append(unpad, int64(slot))
 		}
 	}
-	l.positions, l.pad, l.unpad = s.Indices(positions), s.Indices(pad), s.Indices(unpad)
+	l.positions, l.firsts, l.pad, l.unpad = s.Indices(positions), s.Indices(firsts), s.Indices(pad), s.Indices(unpad)
 	l.bias = s.Floats(bias, l.windows, 1, 1, l.longest)
 	return l
 }
@@ -76,16 +77,23 @@ func (l *Layout) merge(attended torch.Tensor) torch.Tensor {
 	return attended.Transpose(1, 2).Reshape(l.windows*l.longest, -1).Rows(l.unpad)
 }
 
-// pooling is the (rows, tokens) matrix of each row's weighted mean, over all tokens of all its windows
-// or over their first tokens.
-func (l *Layout) pooling(kind modelfile.Pooling) torch.Tensor {
+// onlyFirstTokens is the layout of states that have one token for each window.
+func (l *Layout) onlyFirstTokens() *Layout {
+	rows, start := make([][]Window, len(l.Rows)), 0
+	for r, row := range l.Rows {
+		for _, w := range row {
+			rows[r], start = append(rows[r], Window{start, w.Weights[:1]}), start+1
+		}
+	}
+	return NewLayout(l.scope, rows)
+}
+
+// mean returns each row's weighted mean over the tokens of all its windows: (rows, width).
+func (l *Layout) mean(x torch.Tensor) torch.Tensor {
 	matrix := make([]float32, len(l.Rows)*l.tokens)
 	for r, row := range l.Rows {
 		shares, total := matrix[r*l.tokens:][:l.tokens], float32(0)
 		for _, w := range row {
-			if kind == modelfile.FirstToken {
-				w.Weights = w.Weights[:1]
-			}
 			for position, weight := range w.Weights {
 				shares[w.Start+position] = weight
 				total += weight
@@ -95,5 +103,5 @@ func (l *Layout) pooling(kind modelfile.Pooling) torch.Tensor {
 			shares[i] /= total
 		}
 	}
-	return l.scope.Floats(matrix, len(l.Rows), l.tokens)
+	return l.scope.Floats(matrix, len(l.Rows), l.tokens).MatMul(x)
 }

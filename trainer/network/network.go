@@ -24,10 +24,11 @@ type Network struct {
 	Scope   *torch.Scope
 	Frozen  int     // see job.Settings
 	Dropout Dropout // zero outside training steps
+	Starts  Starts
 
-	model  *weights.Model[torch.Tensor]
-	family family
-	starts map[*job.Example][]float32 // see Remember
+	model    *weights.Model[torch.Tensor]
+	family   family
+	gathered []float32 // Start's buffer
 }
 
 // Dropout gives the probabilities for hidden states and for attention weights.
@@ -42,7 +43,7 @@ type States struct {
 
 // New copies a model into the scope.
 func New(s *torch.Scope, m *weights.Model[weights.Array], frozen int) *Network {
-	n := &Network{Scope: s, Frozen: frozen, starts: map[*job.Example][]float32{}}
+	n := &Network{Scope: s, Frozen: frozen, Starts: Starts{}}
 	n.model = weights.Convert(m, func(a weights.Array, depth int) torch.Tensor {
 		switch {
 		case len(a.Values) == 0:
@@ -111,7 +112,16 @@ func (n *Network) Advance(h States, depth int) States {
 
 // Pool runs the remaining layers and returns each row's vector: (rows, width).
 func (n *Network) Pool(h States) torch.Tensor {
-	return h.Layout.pooling(n.model.Pooling).MatMul(n.family.finish(n.Advance(h, n.Depth()).Values))
+	if n.model.Pooling != modelfile.FirstToken {
+		return h.Layout.mean(n.family.finish(n.Advance(h, n.Depth()).Values))
+	}
+	var firsts torch.Tensor
+	if b, isBERT := n.family.(bert); isBERT && h.Depth < n.Depth() {
+		firsts = b.firstTokens(n.Depth()-1, n.Advance(h, n.Depth()-1).Values, h.Layout)
+	} else {
+		firsts = n.Advance(h, n.Depth()).Values.Rows(h.Layout.firsts)
+	}
+	return h.Layout.onlyFirstTokens().mean(n.family.finish(firsts))
 }
 
 // Logits runs the rest of the model: (rows, labels).

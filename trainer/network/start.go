@@ -7,28 +7,29 @@ import (
 	"shiwake/trainer/job"
 )
 
-// Remember keeps the examples' output of the frozen layers, which is the same in every epoch.
-func (n *Network) Remember(examples []*job.Example) { maps.Copy(n.starts, n.runFrozen(examples)) }
+// Starts holds examples' output of the frozen layers, which is the same in every epoch: (tokens, width).
+type Starts map[*job.Example][]float32
+
+// Remember adds the examples to the network's Starts.
+func (n *Network) Remember(examples []*job.Example) { maps.Copy(n.Starts, n.runFrozen(examples)) }
 
 // Start returns the examples' states where learning begins: after the frozen layers.
 func (n *Network) Start(examples []*job.Example) States {
 	if n.Frozen == 0 {
 		return n.embed(examples)
 	}
-	fresh := n.runFrozen(slices.DeleteFunc(slices.Clone(examples), func(e *job.Example) bool { return n.starts[e] != nil }))
-	var values []float32
+	fresh := n.runFrozen(examples)
+	n.gathered = n.gathered[:0]
 	for _, example := range examples {
-		states, ok := n.starts[example]
-		if !ok {
-			states = fresh[example]
-		}
-		values = append(values, states...)
+		n.gathered = append(append(n.gathered, n.Starts[example]...), fresh[example]...)
 	}
 	width := n.model.Width
-	return States{n.Scope.Floats(values, len(values)/width, width), n.layoutOf(examples), n.Frozen}
+	return States{n.Scope.Floats(n.gathered, len(n.gathered)/width, width), n.layoutOf(examples), n.Frozen}
 }
 
-func (n *Network) runFrozen(examples []*job.Example) map[*job.Example][]float32 {
+// runFrozen leaves out the examples that are remembered.
+func (n *Network) runFrozen(examples []*job.Example) Starts {
+	examples = slices.DeleteFunc(slices.Clone(examples), func(e *job.Example) bool { return n.Starts[e] != nil })
 	if len(examples) == 0 {
 		return nil
 	}
@@ -36,7 +37,7 @@ func (n *Network) runFrozen(examples []*job.Example) map[*job.Example][]float32 
 	n.Dropout = Dropout{}
 	var values []float32
 	n.Scope.WithoutGradients(func() { values = n.Advance(n.embed(examples), n.Frozen).Values.Values() })
-	states := map[*job.Example][]float32{}
+	states := Starts{}
 	for _, example := range examples {
 		size := example.Tokens() * n.model.Width
 		states[example], values = values[:size], values[size:]

@@ -34,7 +34,16 @@ type Plan struct {
 }
 
 // NewPlan makes the choices that the options leave open, and tells log about each.
-func NewPlan(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan, err error) {
+func NewPlan(ctx context.Context, in Inputs, o Options, log io.Writer) (*Plan, error) {
+	p, err := Prepare(ctx, in, o, log)
+	if err != nil {
+		return nil, err
+	}
+	return p.With(o, log)
+}
+
+// Prepare is the first half of NewPlan: it reads the rows and the encoder, and tokenizes.
+func Prepare(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan, err error) {
 	p = &Plan{}
 	if err := p.readRows(in, o, log); err != nil {
 		return nil, err
@@ -51,13 +60,20 @@ func NewPlan(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan,
 	if p.Job.Unlabelled, err = p.Examples(p.unlabelled); err != nil {
 		return nil, err
 	}
-	if err := o.apply(&p.Job); err != nil {
+	return p, nil
+}
+
+// With is the second half: a copy of a prepared plan with its settings chosen.
+func (p *Plan) With(o Options, log io.Writer) (*Plan, error) {
+	plan := *p
+	plan.Job.Model = new(*p.Job.Model)
+	if err := o.apply(&plan.Job); err != nil {
 		return nil, err
 	}
-	for _, setting := range describe(&p.Job) {
+	for _, setting := range describe(&plan.Job) {
 		fmt.Fprintf(log, "%s: %s\n", setting[0], setting[1])
 	}
-	return p, nil
+	return &plan, nil
 }
 
 func (p *Plan) loadEncoder(ctx context.Context, name string, rows []table.Row, log io.Writer) (err error) {
