@@ -42,6 +42,12 @@ class Graph:
     def matrix(self, name: str) -> Any:
         return self.file.get_tensor(f"{name}.values") * self.file.get_tensor(f"{name}.scales")[:, None]
 
+    def table(self, name: str, bits_key: str) -> Any:
+        bits, width = int(self.settings[bits_key]), int(self.settings["width"])
+        stream = np.unpackbits(self.file.get_tensor(f"{name}.codes"), axis=1, count=width * bits, bitorder="little")
+        codes = np.packbits(stream.reshape(-1, width, bits), axis=2, bitorder="little")[:, :, 0]
+        return (codes.astype(np.float32) - (2**bits - 1) / 2) * self.file.get_tensor(f"{name}.scales")[:, None]
+
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"{kind}{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, inputs, [name], name, **attributes))
@@ -66,8 +72,9 @@ class Graph:
 
     def build(self) -> onnx.ModelProto:
         zero, one = self.constant([0]), self.constant([1])
-        tokens = self.op("Gather", self.constant(self.matrix("tokens")), "input_ids")
-        positions = self.op("Slice", self.tensor("positions"), zero, self.op("Shape", "input_ids", start=1), zero)
+        tokens = self.op("Gather", self.constant(self.table("tokens", "token_bits")), "input_ids")
+        all_positions = self.constant(self.table("positions", "position_bits"))
+        positions = self.op("Slice", all_positions, zero, self.op("Shape", "input_ids", start=1), zero)
         x = self.norm(self.op("Add", tokens, positions), "embedding_norm")
         lengths = self.op("ReduceSum", self.op("Cast", "attention_mask", to=TensorProto.INT32), one, keepdims=0)
         for i in range(int(self.settings["layers"])):

@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"shiwake/shared/choice"
 	"shiwake/shared/classifier"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/table"
@@ -118,7 +119,7 @@ func (t trained) bothWays(rows []table.Row) (float, quantized [][]int, err error
 		info := t.model.Info()
 		info.Places.ApplyToRows(scores, dataset.Docs(rows))
 		for _, row := range scores {
-			labels = append(labels, classifier.Choose(row, info.Thresholds, info.NeverEmpty))
+			labels = append(labels, choice.Choose(row, info.Thresholds, info.NeverEmpty))
 		}
 		return labels
 	}

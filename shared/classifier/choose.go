@@ -7,11 +7,6 @@ import (
 	"shiwake/shared/choice"
 )
 
-// Choose is choice.Choose, the rule by which a Classifier turns scores into labels.
-func Choose(scores, thresholds []float32, neverEmpty bool) []int {
-	return choice.Choose(scores, thresholds, neverEmpty)
-}
-
 // WithThresholds returns a classifier that shares c's model and chooses exactly the labels whose
 // scores reach these thresholds, so a text may get none. It panics unless there is one for each label.
 func (c *Classifier) WithThresholds(thresholds []float32) *Classifier {
@@ -24,7 +19,7 @@ func (c *Classifier) WithThresholds(thresholds []float32) *Classifier {
 }
 
 func (c *Classifier) choose(scores []float32) []int {
-	return Choose(scores, c.info.Thresholds, c.info.NeverEmpty)
+	return choice.Choose(scores, c.info.Thresholds, c.info.NeverEmpty)
 }
 
 // topScores is how many of the highest scores a result holds, whether chosen or not.

@@ -104,14 +104,6 @@ func TestDocumentModelDoesNotSplit(t *testing.T) {
 	assert.Nil(t, got.Sentences)
 }
 
-func TestChoose(t *testing.T) {
-	thresholds := []float32{0.5, 0.2, 0.9}
-	assert.Equal(t, []int{0, 1}, classifier.Choose([]float32{0.5, 0.3, 0.8}, thresholds, false))
-	assert.Empty(t, classifier.Choose([]float32{0.4, 0.1, 0.8}, thresholds, false))
-	assert.Equal(t, []int{2}, classifier.Choose([]float32{0.4, 0.1, 0.8}, thresholds, true))
-	assert.Empty(t, classifier.Choose([]float32{0, 0, 0}, thresholds, true))
-}
-
 func TestWithThresholds(t *testing.T) {
 	c := mustLoad(t, modeltest.Model(modelfile.BERT))
 	labels := func(c *classifier.Classifier) []string {

@@ -37,12 +37,3 @@ func ExampleClassifier_Classify() {
 	// 0 9 ポンプが停止した。 has 4 scores
 	// 10 18 軸受を交換した。 has 4 scores
 }
-
-func ExampleChoose() {
-	thresholds := []float32{0.5, 0.5, 0.3}
-	fmt.Println(classifier.Choose([]float32{0.9, 0.1, 0.4}, thresholds, true))
-	fmt.Println(classifier.Choose([]float32{0.2, 0.4, 0.1}, thresholds, true))
-	// Output:
-	// [0 2]
-	// [1]
-}

@@ -2,7 +2,7 @@ package encoder
 
 // bert leaves the last hidden states of a BERT or XLM-R in p.x.
 func (e *Encoder) bert(p *pass, windows [][]int32) {
-	p.embed(e, windows, e.positions)
+	p.embed(e, windows)
 	p.Norm(p.x, p.x, e.embeddingNorm)
 	sight := p.look(windows, 0)
 

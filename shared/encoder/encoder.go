@@ -14,8 +14,8 @@ type Encoder struct {
 	modelfile.Config
 	set *kernel.Set
 
-	tokens        modelfile.Matrix // (vocabulary, width)
-	positions     []float32        // (window, width); BERT only
+	tokens        modelfile.Table // (vocabulary, width)
+	positions     modelfile.Table // (window, width); BERT only
 	embeddingNorm *kernel.Norm
 	layers        []layer
 	finalNorm     *kernel.Norm // ModernBERT only
@@ -31,13 +31,11 @@ type layer struct {
 	rotation                       int // index into Encoder.rotations
 }
 
-// New checks w and takes over its memory: the dense layers are reordered in place.
+// New takes over w's memory: the dense layers are reordered in place. The kernels check no bounds,
+// so w must be one that modelfile.Read returns, or would.
 func New(w *modelfile.Encoder) (*Encoder, error) { return newOn(kernel.Best(), w) }
 
 func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
-	if err := check(w); err != nil {
-		return nil, err
-	}
 	norm := func(n modelfile.Norm) *kernel.Norm {
 		if len(n.Gain) == 0 {
 			return nil
@@ -53,7 +51,7 @@ func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
 		for j, dense := range [...]modelfile.Dense{l.QKV, l.AttentionOut, l.Up, l.Down} {
 			var err error
 			if packed[j], err = set.Pack(dense); err != nil {
-				return nil, layerError(i, err.Error())
+				return nil, err
 			}
 		}
 		e.layers = append(e.layers, layer{

@@ -51,6 +51,8 @@ var shapes = []modelfile.Config{
 	bertShape(21, 3, 48, 2, 300),
 	modernShape(32, 4, 48, 3, 40, 4),
 	modernShape(66, 3, 37, 2, 70, 9),
+	bertShape(40, 2, 8, 0, 40),
+	modernShape(16, 2, 8, 0, 40, 4),
 }
 
 func eachShape(t *testing.T, test func(t *testing.T, c modelfile.Config)) {
@@ -165,32 +167,6 @@ func TestWarmCallsAllocateNothing(t *testing.T) {
 		out := pooled(e, windows)
 		assert.Zero(t, testing.AllocsPerRun(5, func() { e.Pool(windows, out) }))
 	})
-}
-
-func TestRefusesInconsistentWeights(t *testing.T) {
-	type weights = modelfile.Encoder
-	for message, damage := range map[string]func(*weights){
-		"unknown encoder":    func(w *weights) { w.Family = "gpt" },
-		"unknown pooling":    func(w *weights) { w.Pooling = "max" },
-		"into heads":         func(w *weights) { w.Heads = 5 },
-		"odd width":          func(w *weights) { w.Heads = 32 },
-		"window is not":      func(w *weights) { w.Window = 0 },
-		"epsilon":            func(w *weights) { w.NormEpsilon = 0 },
-		"no layers":          func(w *weights) { w.Layers = nil },
-		"match the layers":   func(w *weights) { w.Attention = w.Attention[:1] },
-		"token embeddings":   func(w *weights) { w.Tokens.Rows++ },
-		"position":           func(w *weights) { w.Family = modelfile.BERT },
-		"last normalisation": func(w *weights) { w.FinalNorm.Gain = nil },
-		"1: a matrix":        func(w *weights) { w.Layers[1].Down.Values = w.Layers[1].Down.Values[1:] },
-		"1: a norm":          func(w *weights) { w.Layers[1].AttentionNorm.Gain = nil },
-		"impossible":         func(w *weights) { w.Attention = make([]modelfile.Attention, 3) },
-		"outside ±63":        func(w *weights) { w.Layers[2].Up.Values[7] = -64 },
-	} {
-		w := randomWeights(shapes[3])
-		damage(w)
-		_, err := New(w)
-		assert.ErrorContains(t, err, message)
-	}
 }
 
 func TestPanicsOnImpossibleWindowsAndStaysUsable(t *testing.T) {

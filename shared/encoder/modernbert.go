@@ -4,7 +4,7 @@ import "math"
 
 // modernBERT leaves the last hidden states of a ModernBERT in p.x.
 func (e *Encoder) modernBERT(p *pass, windows [][]int32) {
-	p.embed(e, windows, nil)
+	p.embed(e, windows)
 	p.Norm(p.x, p.x, e.embeddingNorm)
 	p.setAngles(e, windows)
 

@@ -34,6 +34,13 @@ func (e *Encoder) newPass() *pass {
 	return p
 }
 
+func upWidth(c modelfile.Config) int {
+	if c.Family == modelfile.ModernBERT {
+		return 2 * c.Intermediate
+	}
+	return c.Intermediate
+}
+
 // run takes one batch from ids to pooled vectors.
 func (p *pass) run(e *Encoder, windows [][]int32, out []float32) {
 	if e.Family == modelfile.ModernBERT {
@@ -59,19 +66,15 @@ func (p *pass) run(e *Encoder, windows [][]int32, out []float32) {
 }
 
 // embed sets p.x to the tokens' embeddings, plus their positions' if there are any.
-func (p *pass) embed(e *Encoder, windows [][]int32, positions []float32) {
+func (p *pass) embed(e *Encoder, windows [][]int32) {
 	p.x.Resize(countTokens(windows))
 	row, token := p.row, 0
 	for _, window := range windows {
 		for position, id := range window {
-			if positions == nil {
-				clear(row)
-			} else {
-				copy(row, positions[position*len(row):])
-			}
-			scale := e.tokens.Scales[id]
-			for i, v := range e.tokens.Values[int(id)*len(row):][:len(row)] {
-				row[i] += float32(float32(v) * scale)
+			clear(row)
+			e.tokens.AddRow(row, int(id))
+			if e.Family == modelfile.BERT {
+				e.positions.AddRow(row, position)
 			}
 			p.x.Set(token, row)
 			token++

@@ -16,11 +16,12 @@ func randomWeights(c modelfile.Config) *modelfile.Encoder { return modeltest.Enc
 func reference(w *modelfile.Encoder, ids []int32) []float64 {
 	modern := w.Family == modelfile.ModernBERT
 	norm := func(x []float64, n modelfile.Norm) []float64 { return referenceNorm(x, n, float64(w.NormEpsilon)) }
+	tokens, positions := w.Tokens.Floats(), w.Positions.Floats()
 	x := make([][]float64, len(ids))
 	for t, id := range ids {
 		x[t] = make([]float64, w.Width)
 		for i := range x[t] {
-			x[t][i] = float64(w.Tokens.Values[int(id)*w.Width+i])*float64(w.Tokens.Scales[id]) + orZero(w.Positions, t*w.Width+i)
+			x[t][i] = float64(tokens[int(id)*w.Width+i]) + orZero(positions, t*w.Width+i)
 		}
 		x[t] = norm(x[t], w.EmbeddingNorm)
 	}

@@ -32,7 +32,7 @@ func (m *Model) checkSettings(s sizes) error {
 		{"the number of heads", c.Heads, 1, maxWidth},
 		{"the intermediate width", c.Intermediate, 1, maxIntermediate},
 		{"the window", c.Window, minWindow, maxWindow},
-		{"the number of layers", s.layers, 1, maxLayers},
+		{"the number of layers", s.layers, 0, maxLayers},
 		{"the number of attention settings", len(c.Attention), s.layers, s.layers},
 		{"the vocabulary's size", s.vocabulary, 1, maxRows},
 		{"the number of labels", len(m.Labels), 1, maxRows},
@@ -46,6 +46,9 @@ func (m *Model) checkSettings(s sizes) error {
 	}
 	if m.Unit != Sentence && m.Unit != Document {
 		return errors.New("the unit is neither sentence nor document")
+	}
+	if !slices.Contains(TableBits, s.tokenBits) || c.Family == BERT && !slices.Contains(TableBits, s.positionBits) {
+		return errors.New("the embeddings have an unknown number of bits")
 	}
 	if err := c.check(); err != nil {
 		return err

@@ -7,13 +7,14 @@ import (
 	"shiwake/shared/place"
 )
 
-// sizes holds the dimensions that a Model gives only through the length of its slices.
+// sizes holds the dimensions that a Model gives only through its tensors.
 type sizes struct {
-	layers, vocabulary, headUnits, tokenizerBytes int
+	layers, vocabulary, headUnits, tokenizerBytes, tokenBits, positionBits int
 }
 
 func (m *Model) sizes() sizes {
-	return sizes{len(m.Encoder.Layers), m.Encoder.Tokens.Rows, len(m.Head.Hidden.Bias), len(m.Tokenizer)}
+	e := &m.Encoder
+	return sizes{len(e.Layers), e.Tokens.Rows, len(m.Head.Hidden.Bias), len(m.Tokenizer), e.Tokens.Bits, e.Positions.Bits}
 }
 
 // tensor ties a name and a shape in the file to a field of a Model.
@@ -31,10 +32,10 @@ func (m *Model) layout(s sizes) layout {
 	var l layout
 	e := &m.Encoder
 	up := e.Intermediate
-	l.matrix("tokens", &e.Tokens, s.vocabulary, e.Width, EmbeddingLimit)
+	l.table("tokens", &e.Tokens, s.vocabulary, e.Width, s.tokenBits)
 	l.norm("embedding_norm", &e.EmbeddingNorm, e.Width, false)
 	if e.Family == BERT {
-		l.floats("positions", &e.Positions, false, e.Window, e.Width)
+		l.table("positions", &e.Positions, e.Window, e.Width, s.positionBits)
 	} else {
 		l.norm("final_norm", &e.FinalNorm, e.Width, false)
 		up *= 2
@@ -62,13 +63,14 @@ func (l *layout) floats(name string, field *[]float32, optional bool, shape ...i
 	*l = append(*l, tensor{name, shape, optional, floatValues{field}})
 }
 
-func (l *layout) matrix(name string, m *Matrix, rows, cols int, limit uint8) {
-	*l = append(*l, tensor{name: name + ".values", shape: []int{rows, cols}, values: matrixValues{m, limit}})
-	l.floats(name+".scales", &m.Scales, false, rows)
+func (l *layout) table(name string, t *Table, rows, cols, bits int) {
+	*l = append(*l, tensor{name: name + ".codes", shape: []int{rows, rowBytes(cols, bits)}, values: tableValues{t, cols, bits}})
+	l.floats(name+".scales", &t.Scales, false, rows)
 }
 
 func (l *layout) dense(name string, d *Dense, outputs, inputs int) {
-	l.matrix(name, &d.Matrix, outputs, inputs, WeightLimit)
+	*l = append(*l, tensor{name: name + ".values", shape: []int{outputs, inputs}, values: matrixValues{&d.Matrix}})
+	l.floats(name+".scales", &d.Scales, false, outputs)
 	l.floats(name+".bias", &d.Bias, true, outputs)
 }
 

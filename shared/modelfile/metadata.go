@@ -40,6 +40,8 @@ func (m *Model) settings(s *sizes) []setting {
 		{"norm_epsilon", &c.NormEpsilon},
 		{"pooling", (*string)(&c.Pooling)},
 		{"vocabulary", &s.vocabulary},
+		{"token_bits", &s.tokenBits},
+		{"position_bits", &s.positionBits},
 		{"head_units", &s.headUnits},
 		{"tokenizer_bytes", &s.tokenizerBytes},
 	}

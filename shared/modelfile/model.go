@@ -75,11 +75,11 @@ type Attention struct {
 // Encoder is a quantized transformer.
 type Encoder struct {
 	Config
-	Tokens        Matrix    // (vocabulary, width), values within ±EmbeddingLimit
-	Positions     []float32 // (window, width) with the token-type row added in; BERT only
+	Tokens        Table // (vocabulary, width)
+	Positions     Table // (window, width) with the token-type row added in; BERT only
 	EmbeddingNorm Norm
-	Layers        []Layer
-	FinalNorm     Norm // ModernBERT only
+	Layers        []Layer // may be empty
+	FinalNorm     Norm    // ModernBERT only
 }
 
 // Layer is one transformer block.
@@ -92,12 +92,9 @@ type Layer struct {
 	FeedForwardNorm Norm
 }
 
-// The largest magnitudes in a Matrix. Relaxed SIMD defines its dot product only where one operand
-// has seven bits. Weights give up the bit because activations have the worse outliers.
-const (
-	WeightLimit    = 63
-	EmbeddingLimit = 127
-)
+// WeightLimit is the largest magnitude in a Matrix. Relaxed SIMD defines its dot product only where
+// one operand has seven bits. Weights give up the bit because activations have the worse outliers.
+const WeightLimit = 63
 
 // Matrix holds row-major integers with one scale per row.
 type Matrix struct {

@@ -121,7 +121,10 @@ func TestFalseHeadersAreRefusedCheaply(t *testing.T) {
 		{`"layers":"2"`, `"layers":"-1"`, "number of layers"},
 		{`"layers":"2"`, `"layers":"3"`, "layers.2.qkv.values"},
 		{`"layers":"2"`, `"layers":"1"`, "no use for"},
-		{`"vocabulary":"7"`, `"vocabulary":"4000000"`, "tokens.values"},
+		{`"vocabulary":"7"`, `"vocabulary":"4000000"`, "tokens.codes"},
+		{`"token_bits":"4"`, `"token_bits":"5"`, "bits"},
+		{`"token_bits":"4"`, `"token_bits":"2"`, "tokens.codes"},
+		{`"position_bits":"8"`, `"position_bits":"0"`, "bits"},
 		{`"width":"4"`, `"width":"4611686018427387904"`, "width"},
 		{`"heads":"2"`, `"heads":"0"`, "heads"},
 		{`"heads":"2"`, `"heads":"3"`, "divide"},
@@ -136,7 +139,7 @@ func TestFalseHeadersAreRefusedCheaply(t *testing.T) {
 		{`"data_offsets":[0,`, `"data_offsets":[4,`, "overlap"},
 		{`"data_offsets":[0,`, `"data_offsets":[`, "overlap"},
 		{`"dtype":"F32"`, `"dtype":"I32"`, "wrong type"},
-		{`"shape":[7,4]`, `"shape":[4,7]`, "tokens.values"},
+		{`"shape":[7,4]`, `"shape":[4,7]`, "tokens.codes"},
 	} {
 		lying := edited(t, file, c.old, c.replacement)
 		var before, after runtime.MemStats
@@ -152,9 +155,8 @@ func TestFalseHeadersAreRefusedCheaply(t *testing.T) {
 func TestValuesOutOfRange(t *testing.T) {
 	for name, spoil := range map[string]func(*modelfile.Model){
 		"layers.1.up.values": func(m *modelfile.Model) { m.Encoder.Layers[1].Up.Values[5] = -64 },
-		"tokens.values":      func(m *modelfile.Model) { m.Encoder.Tokens.Values[0] = -128 },
 		"thresholds":         func(m *modelfile.Model) { m.Thresholds[2] = float32(math.NaN()) },
-		"positions":          func(m *modelfile.Model) { m.Encoder.Positions[0] = float32(math.Inf(-1)) },
+		"positions":          func(m *modelfile.Model) { m.Encoder.Positions.Scales[0] = float32(math.Inf(-1)) },
 	} {
 		file := modeltest.Bytes(smallModel(modelfile.BERT))
 		m, err := modelfile.Read(file)
@@ -174,7 +176,11 @@ func TestWriteRefusesWhatReadWould(t *testing.T) {
 		"layers.1.attention_norm": func(m *modelfile.Model) { m.Encoder.Layers[1].AttentionNorm = modelfile.Norm{} },
 		"layers.0.down.values":    func(m *modelfile.Model) { m.Encoder.Layers[0].Down.Rows = 3 },
 		"attention settings":      func(m *modelfile.Model) { m.Encoder.Attention[1].RopeTheta = 0 },
-		"even width":              func(m *modelfile.Model) { m.Encoder.Heads = 4 },
+		"tokens.codes":            func(m *modelfile.Model) { m.Encoder.Tokens.Cols = 5 },
+		"tokens.scales": func(m *modelfile.Model) {
+			m.Encoder.Tokens = modelfile.NewTable([]float32{1, 2, 3, float32(math.NaN())}, 4, 2)
+		},
+		"even width": func(m *modelfile.Model) { m.Encoder.Heads = 4 },
 	} {
 		m := smallModel(modelfile.ModernBERT)
 		spoil(m)
@@ -185,17 +191,16 @@ func TestWriteRefusesWhatReadWould(t *testing.T) {
 }
 
 func TestRangeCheckSeesEveryValueInEveryPlace(t *testing.T) {
-	for _, limit := range []int{modelfile.WeightLimit, modelfile.EmbeddingLimit} {
-		data := bytes.Repeat([]byte{byte(limit), byte(-limit), 0xff}, 50)[3:]
-		for place, kept := range data {
-			for value := -128; value <= 127; value++ {
-				data[place] = byte(value)
-				if modelfile.Within(data, uint8(limit)) != (-limit <= value && value <= limit) {
-					t.Fatalf("wrong answer for %d at %d with limit %d", value, place, limit)
-				}
+	const limit = modelfile.WeightLimit
+	data := bytes.Repeat([]byte{limit, 256 - limit, 0xff}, 50)[3:]
+	for place, kept := range data {
+		for value := -128; value <= 127; value++ {
+			data[place] = byte(value)
+			if modelfile.Within(data) != (-limit <= value && value <= limit) {
+				t.Fatalf("wrong answer for %d at %d", value, place)
 			}
-			data[place] = kept
 		}
+		data[place] = kept
 	}
 }
 

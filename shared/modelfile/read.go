@@ -87,7 +87,6 @@ func assemble(h header, body []byte) (*Model, error) {
 func readSettings(metadata map[string]string) (*Model, sizes, error) {
 	m := &Model{}
 	var s sizes
-	metadata["pooling"] = cmp.Or(metadata["pooling"], string(MeanPooling))
 	if err := parseSettings(m.settings(&s), metadata); err != nil {
 		return nil, s, err
 	}

@@ -38,10 +38,30 @@ func (v floatValues) problem([]int) string {
 	return ""
 }
 
-type matrixValues struct {
-	field *Matrix
-	limit uint8
+type tableValues struct {
+	field      *Table
+	cols, bits int
 }
+
+func (tableValues) dtype() (string, int) { return "U8", 1 }
+func (v tableValues) bytes() []byte      { return v.field.Codes }
+
+func (v tableValues) alias(data []byte, shape []int) {
+	v.field.Rows, v.field.Cols, v.field.Bits, v.field.Codes = shape[0], v.cols, v.bits, data
+}
+
+func (v tableValues) problem(shape []int) string {
+	return shapeProblem(v.field.Rows, v.field.Cols, shape[0], v.cols)
+}
+
+func shapeProblem(rows, cols, wantRows, wantCols int) string {
+	if rows != wantRows || cols != wantCols {
+		return "is not " + strconv.Itoa(wantRows) + " × " + strconv.Itoa(wantCols)
+	}
+	return ""
+}
+
+type matrixValues struct{ field *Matrix }
 
 func (matrixValues) dtype() (string, int) { return "I8", 1 }
 func (v matrixValues) bytes() []byte      { return recast[byte](v.field.Values) }
@@ -51,23 +71,20 @@ func (v matrixValues) alias(data []byte, shape []int) {
 }
 
 func (v matrixValues) problem(shape []int) string {
-	if v.field.Rows != shape[0] || v.field.Cols != shape[1] {
-		return "is not " + strconv.Itoa(shape[0]) + " × " + strconv.Itoa(shape[1])
-	}
 	for chunk := range slices.Chunk(v.bytes(), chunkSize) {
-		if !within(chunk, v.limit) {
-			return "has a value beyond ±" + strconv.Itoa(int(v.limit))
+		if !within(chunk) {
+			return "has a value beyond ±" + strconv.Itoa(WeightLimit)
 		}
 	}
-	return ""
+	return shapeProblem(v.field.Rows, v.field.Cols, shape[0], shape[1])
 }
 
 // chunkSize is how many bytes one call scans. A browser can swap in optimised code only between calls.
 const chunkSize = 32 << 10
 
-// within reports whether every signed byte has a magnitude of at most limit, which is one less than
+// within reports whether every signed byte has a magnitude of at most WeightLimit, which is one less than
 // a power of two. It looks at eight bytes at once, since this pass is a large part of the load time.
-func within(data []byte, limit uint8) bool {
+func within(data []byte) bool {
 	const ones = 0x0101010101010101
 	type block [8]uint64
 	var seen uint64
@@ -83,7 +100,7 @@ func within(data []byte, limit uint8) bool {
 			seen |= magnitudes(uint64(b))
 		}
 	}
-	return seen&^(ones*uint64(limit)) == 0
+	return seen&^(ones*WeightLimit) == 0
 }
 
 // magnitudes gives the absolute value of each of eight signed bytes.

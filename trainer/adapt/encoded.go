@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"shiwake/shared/choice"
 	"shiwake/shared/classifier"
 	"shiwake/shared/place"
 	"shiwake/shared/refit"
@@ -81,7 +82,7 @@ func (r rule) answer(rows []table.Row, scores [][]float32) Answers {
 	r.places.ApplyToRows(scores, dataset.Docs(rows))
 	chosen := make([][]int, len(rows))
 	for i := range rows {
-		chosen[i] = classifier.Choose(scores[i], r.thresholds, r.neverEmpty)
+		chosen[i] = choice.Choose(scores[i], r.thresholds, r.neverEmpty)
 	}
 	return Answers{scores, metrics.Compare(r.labels, rows, chosen)}
 }

@@ -14,8 +14,8 @@ type affine = weights.Affine[weights.Array]
 func Quantize(m *weights.Model[weights.Array]) (modelfile.Encoder, modelfile.Head) {
 	encoder := modelfile.Encoder{
 		Config:        m.Config,
-		Tokens:        round(m.Tokens, modelfile.EmbeddingLimit),
-		Positions:     m.Positions.Values,
+		Tokens:        modelfile.NewTable(m.Tokens.Values, m.Width, 8),
+		Positions:     modelfile.NewTable(m.Positions.Values, m.Width, 8),
 		EmbeddingNorm: norm(m.EmbeddingNorm),
 		FinalNorm:     norm(m.FinalNorm),
 	}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"shiwake/shared/classifier"
+	"shiwake/shared/choice"
 )
 
 // Thresholds are tried at even steps of the logit, from 0.02 to 0.92.
@@ -54,7 +54,7 @@ func (s Scored) tally(threshold float32) Tally {
 	tally := make(Tally, len(s.Scores[0]))
 	thresholds := slices.Repeat([]float32{threshold}, len(tally))
 	for row, scores := range s.Scores {
-		tally.Add(s.Gold[row], classifier.Choose(scores, thresholds, s.NeverEmpty))
+		tally.Add(s.Gold[row], choice.Choose(scores, thresholds, s.NeverEmpty))
 	}
 	return tally
 }

@@ -42,9 +42,9 @@ func source(t *testing.T) fstest.MapFS {
 // ofSize is a valid model that is mostly vocabulary.
 func ofSize(size int) []byte {
 	m := modeltest.Model(modelfile.BERT)
-	tokens := &m.Encoder.Tokens
-	tokens.Rows = size / (tokens.Cols + 4)
-	tokens.Values, tokens.Scales = make([]int8, tokens.Rows*tokens.Cols), make([]float32, tokens.Rows)
+	width := m.Encoder.Width
+	rows := size / (width + 4)
+	m.Encoder.Tokens = modelfile.Table{Rows: rows, Cols: width, Bits: 8, Codes: make([]byte, rows*width), Scales: make([]float32, rows)}
 	return modeltest.Bytes(m)
 }
 

@@ -39,9 +39,9 @@ func checkFit(file []byte) error {
 
 func memoryNeeded(fileBytes int, m *modelfile.Model) int {
 	e := &m.Encoder
-	floatsPerToken := 6*e.Width + e.Layers[0].Up.Rows
+	floatsPerToken := 6*e.Width + e.Intermediate
 	if e.Family == modelfile.ModernBERT {
-		floatsPerToken += e.Intermediate
+		floatsPerToken += 2 * e.Intermediate
 	}
 	scratch := 2 * 4 * floatsPerToken * max(e.Window, batchTokens) // buffers grow by doubling
 	return fileBytes + tokenizerGrowth*len(m.Tokenizer) + scratch + answerCopies*api.LargestAnswer(m.Labels) + fixedBytes

@@ -33,12 +33,12 @@ func Encoder(c modelfile.Config, vocabulary int, seed uint64) *modelfile.Encoder
 	c.Attention = slices.Clone(c.Attention)
 	e := &modelfile.Encoder{
 		Config:        c,
-		Tokens:        r.matrix(vocabulary, c.Width, modelfile.EmbeddingLimit, 1),
+		Tokens:        modelfile.NewTable(r.floats(vocabulary*c.Width, 0, 1), c.Width, 4),
 		EmbeddingNorm: r.norm(c.Width),
 	}
 	up := c.Intermediate
 	if bert {
-		e.Positions = r.floats(c.Window*c.Width, 0, 0.3)
+		e.Positions = modelfile.NewTable(r.floats(c.Window*c.Width, 0, 0.3), c.Width, 8)
 	} else {
 		e.FinalNorm = r.norm(c.Width)
 		up *= 2
@@ -53,7 +53,7 @@ func Encoder(c modelfile.Config, vocabulary int, seed uint64) *modelfile.Encoder
 			FeedForwardNorm: r.norm(c.Width),
 		})
 	}
-	if !bert {
+	if !bert && len(e.Layers) > 0 {
 		e.Layers[0].AttentionNorm = modelfile.Norm{}
 	}
 	return e
@@ -94,18 +94,19 @@ func (r random) bias(n int) []float32 {
 	return r.floats(n, 0, 0.1)
 }
 
-func (r random) matrix(rows, cols, limit int, spread float64) modelfile.Matrix {
+func (r random) matrix(rows, cols int, spread float64) modelfile.Matrix {
+	const limit = modelfile.WeightLimit
 	values := make([]int8, rows*cols)
 	for i := range values {
 		values[i] = int8(r.IntN(2*limit+1) - limit)
 	}
-	scale := spread * math.Sqrt(3) / float64(limit)
+	scale := spread * math.Sqrt(3) / limit
 	return modelfile.Matrix{Rows: rows, Cols: cols, Values: values, Scales: r.floats(rows, scale, scale/10)}
 }
 
 func (r random) dense(outputs, inputs int, gain float64) modelfile.Dense {
 	spread := gain / math.Sqrt(float64(inputs))
-	return modelfile.Dense{Matrix: r.matrix(outputs, inputs, modelfile.WeightLimit, spread), Bias: r.bias(outputs)}
+	return modelfile.Dense{Matrix: r.matrix(outputs, inputs, spread), Bias: r.bias(outputs)}
 }
 
 func (r random) norm(width int) modelfile.Norm {
