@@ -28,7 +28,7 @@ var definitions = map[string]func(sources) ([]comparison, error){
 }
 
 var (
-	rateTrials       = []string{"--learning-rate 1e-4", "--learning-rate 3e-4", "--learning-rate 1e-3"}
+	rateTrials       = []string{"--learning-rate 3e-4", "--learning-rate 1e-4", "--learning-rate 1e-3"}
 	mixingTrials     = []string{"--alpha 0.2", "--alpha 0.75", "--alpha 16"}
 	unlabelledTrials = []string{
 		"--alpha 16 --unlabeled-weight 1 --hinge-weight 0",
@@ -42,7 +42,7 @@ var (
 )
 
 // topLayerOnly is what two cores can afford.
-const topLayerOnly = "--layers 4 --freeze 3 "
+const topLayerOnly = "--layers 4 --freeze 3 --dropout 0 "
 
 func tmixOnReports(s sources) ([]comparison, error) {
 	inDomain, err := s.firstUnlabelled(s.file("reports", "unlabeled"), 2500)
@@ -65,7 +65,7 @@ func tmixOnCorpus(s sources) ([]comparison, error) {
 func tmixPaper(s sources, rows train.Inputs, test, otherDomain, inDomain string) ([]comparison, error) {
 	const options = topLayerOnly + "--recipe tmix-paper --batch-size 8 --unlabeled-batch-size 8 --head-learning-rate 1e-3 "
 	wiki := variant{"+Wiki", "", otherDomain, unlabelledTrials}
-	all := comparison{title: "All training reports", rows: rows, test: test, options: options + "--epochs 7", variants: []variant{
+	all := comparison{title: "All training reports", rows: rows, test: test, options: options + "--epochs 6", variants: []variant{
 		plain, tmix,
 		{"rnd", "--mix rnd", "", mixingTrials},
 		wiki,
@@ -86,7 +86,7 @@ func tmixPaper(s sources, rows train.Inputs, test, otherDomain, inDomain string)
 func smoothingOnNews(s sources) ([]comparison, error) {
 	return []comparison{{
 		title: "News tags", rows: s.split("news_tags"), test: s.file("news_tags", "test"), rare: true,
-		options: topLayerOnly + "--recipe smoothing-paper --batch-size 32 --head-learning-rate 3e-3 --epochs 20",
+		options: topLayerOnly + "--recipe smoothing-paper --batch-size 32 --head-units 384 --output-bias prior --head-learning-rate 3e-3 --epochs 16",
 		variants: []variant{
 			{"None", "--smoothing none", "", rateTrials},
 			{"Uniform", "--smoothing uniform", "", strengthTrials},
@@ -112,7 +112,7 @@ func mixTextOnNews(s sources) ([]comparison, error) {
 	unlabelled, err := s.firstUnlabelled(s.file("ag_news", "train"), 1500)
 	return []comparison{{
 		title: "AG News, 10 rows a class", rows: train.Inputs{Data: labelled, Dev: dev}, test: test,
-		options:  "--freeze 5 --recipe tmix-paper --threshold 0 --batch-size 4 --head-learning-rate 1e-3 --epochs 20",
+		options:  "--freeze 5 --dropout 0 --recipe tmix-paper --threshold 0 --batch-size 4 --head-learning-rate 1e-3 --epochs 20",
 		variants: []variant{plain, tmix, {"TMix + unlabelled", "", unlabelled, unlabelledTrials}},
 	}}, err
 }

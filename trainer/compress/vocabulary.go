@@ -99,11 +99,16 @@ func (known scriptNames) quotas(texts []string, all int) map[string]int {
 		}
 	}
 	quota := map[string]int{}
+	hasOwnScript := false
 	for script, n := range letters {
 		quota[script] = minorScriptPieces
-		if n >= mainScriptShare*total {
-			quota[script] = all
+		if script != "Latin" && n >= mainScriptShare*total {
+			quota[script], hasOwnScript = all, true
 		}
+	}
+	// Beside another script, Latin letters spell names and terms, not fifty languages.
+	if !hasOwnScript {
+		quota["Latin"] = all
 	}
 	return quota
 }

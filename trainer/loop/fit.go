@@ -21,13 +21,14 @@ import (
 )
 
 const (
-	headUnits = 128
 	// maxRemembered bounds the kept output of frozen layers: 1 GiB, or 700,000 tokens of width 384.
 	maxRemembered = 1 << 28
-	// saveInterval is the most work that a killed run loses. The end of each epoch is saved too.
+	// saveInterval is the most work that a killed run loses. The end of an epoch is saved too, if
+	// the work since the last save took workPerSave times as long as that did.
 	saveInterval = 5 * time.Minute
-	// stepsPerTrim keeps the cost of fetching trimmed memory again small.
-	stepsPerTrim = 32
+	workPerSave  = 50
+	// trimInterval keeps the cost of fetching trimmed memory again small.
+	trimInterval = 10 * time.Second
 )
 
 // Fit does a job, and reports its progress to log. Jobs with the same examples and frozen layers may
@@ -65,16 +66,18 @@ type run struct {
 	targets   *smoothing.Targets
 	optimiser torch.Adam
 	log       io.Writer
+	trimmed   time.Time
 }
 
 func newRun(s *torch.Scope, j *job.Job, log io.Writer) *run {
 	r := &run{Job: j, targets: smoothing.New(s, j, stream(j, smootherStream)), log: log}
 	r.Thresholds = slices.Repeat([]float32{0.5}, j.Labels)
 	model, random := *j.Model, stream(j, headStream)
-	model.Hidden, model.Output = weights.NewAffine(random, headUnits, model.Width), weights.NewAffine(random, j.Labels, headUnits)
-	if !j.Bare {
-		// The first steps are then not spent learning that most labels are absent.
+	model.Hidden, model.Output = weights.NewAffine(random, j.HeadUnits, model.Width), weights.NewAffine(random, j.Labels, j.HeadUnits)
+	if j.PriorBias {
 		model.Output.Bias.Values = j.PriorLogits()
+	}
+	if !j.Bare {
 		r.optimiser.MaxNorm = 1
 	}
 	r.net = network.New(s, &model, j.Frozen)
@@ -122,6 +125,7 @@ func (r *run) train(ctx context.Context) error {
 		tokens += s.tokens()
 	}
 	bar, saved := r.newBar("Training", max(tokens, 1)), time.Now()
+	var saveTook time.Duration
 	var epochStart int
 	var smootherNote string
 	for i, s := range steps {
@@ -146,11 +150,11 @@ func (r *run) train(ctx context.Context) error {
 			_ = bar.Clear()
 			fmt.Fprintf(r.log, "Epoch %d/%d: loss %.4f, dev F1 %.1f%s\n", s.epoch, r.Epochs, loss, 100*f1, smootherNote)
 		}
-		if epochEnds || time.Since(saved) > saveInterval {
+		if worked := time.Since(saved); worked > saveInterval || epochEnds && worked > workPerSave*saveTook {
 			if err := r.save(); err != nil {
 				return err
 			}
-			saved = time.Now()
+			saved, saveTook = time.Now(), time.Since(saved)-worked
 		}
 	}
 	return nil
@@ -171,8 +175,9 @@ func (r *run) learn(s step, index, steps int) error {
 		r.Loss += float64(loss.Values()[0])
 	})
 	r.net.Dropout = network.Dropout{}
-	if index%stepsPerTrim == 0 {
+	if time.Since(r.trimmed) > trimInterval {
 		torch.Trim()
+		r.trimmed = time.Now()
 	}
 	if sum := r.Loss + r.optimiser.Step(rateShare(r.Job, done)); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("the loss is no longer a number. Lower --learning-rate, and check that the encoder's files are whole")

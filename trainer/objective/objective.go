@@ -32,9 +32,12 @@ func loss(n *network.Network, self job.SelfTraining, step Step, m mix) torch.Ten
 	}
 
 	labelled, all := len(step.Labelled), len(m.pairs)
-	unmixed := n.Logits(only(labelled, all).states(n.Scope, h))
-	y := m.targets(slices.Concat(step.Targets, guess(unmixed.Values(), step.Thresholds, self.Temperature)))
 	logits := n.Logits(m.states(n.Scope, h))
+	unmixed := logits.Slice(labelled, all)
+	if m.lambda != 1 {
+		unmixed = n.Logits(only(labelled, all).states(n.Scope, h))
+	}
+	y := m.targets(slices.Concat(step.Targets, guess(unmixed.Values(), step.Thresholds, self.Temperature)))
 
 	supervised := crossEntropy(n.Scope, logits.Slice(0, labelled), y[:labelled])
 	consistency := divergence(n.Scope, logits.Slice(labelled, all), y[labelled:])

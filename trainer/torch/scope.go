@@ -38,6 +38,13 @@ func Seed(seed uint64) { C.seed_all_devices(C.uint64_t(seed)) }
 // heap, which would otherwise grow for as long as a run lasts.
 func Trim() { C.malloc_trim(0) }
 
+// Each step frees and wants the same large blocks, which malloc would hand back to the system between.
+func keepFreedMemory() {
+	C.mallopt(C.M_MMAP_THRESHOLD, 32<<20)
+	C.mallopt(C.M_TRIM_THRESHOLD, 256<<20)
+	C.mallopt(C.M_TOP_PAD, 64<<20)
+}
+
 // Scope owns tensors and frees them together. Make tensors in it with its methods; an operation's
 // result belongs to the innermost open scope.
 type Scope struct {
@@ -62,6 +69,7 @@ func Run(device Device, work func(*Scope) error) (err error) {
 			panic(cause)
 		}
 	}()
+	keepFreedMemory()
 	defer Trim()
 	s := &Scope{device: device}
 	s.Nest(func() { err = work(s) })

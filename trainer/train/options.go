@@ -21,6 +21,8 @@ type Options struct {
 	Freeze           *int     `group:"Tuning" placeholder:"N" range:"0 1000" help:"Leave the embeddings and the N lowest layers as they are; 0 trains everything."`
 	Dropout          *float64 `group:"Tuning" placeholder:"P" range:"0 0.9" help:"Dropout in the layers that learn."`
 	Pooling          string   `group:"Tuning" enum:"auto,mean,cls" default:"auto" help:"How tokens become one vector: ${enum}."`
+	HeadUnits        *int     `group:"Tuning" placeholder:"N" range:"1 4096" help:"Width of the head's hidden layer."`
+	OutputBias       string   `group:"Tuning" enum:"auto,zero,prior" default:"auto" help:"Where the outputs' biases start: ${enum} (each label's log odds)."`
 	Threshold        *float64 `group:"Tuning" placeholder:"P" range:"0 0.999" help:"One threshold for every label; 0 chooses them on the dev rows."`
 
 	Mix       string   `group:"TMix" enum:"auto,always,rnd" default:"auto" help:"Which steps mix: ${enum} (a coin toss for each)."`

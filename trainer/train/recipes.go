@@ -28,7 +28,7 @@ func (o Options) withRecipe(j *job.Job) Options {
 		Method: "tmix", Smoothing: "none", Alpha: new(0.75),
 		Epochs:       new(min(max((wantedSteps+stepsPerEpoch/2)/stepsPerEpoch, minEpochs), maxEpochs)),
 		LearningRate: new(rateTimesWidth / float64(j.Model.Width)),
-		Freeze:       new(*o.Layers / 3), Dropout: new(0.0), Threshold: new(0.0),
+		Freeze:       new(*o.Layers / 3), Dropout: new(0.0), Threshold: new(0.0), OutputBias: "prior",
 		UnlabeledBatchSize: o.BatchSize,
 	}).over(bothPapers(j))
 }
@@ -47,7 +47,7 @@ func usefulLayers(j *job.Job) int {
 func bothPapers(j *job.Job) Options {
 	return Options{
 		Epochs: new(20), HeadLearningRate: new(1e-3), Layers: new(len(j.Model.Layers)), Freeze: new(0),
-		Dropout: new(0.1), Pooling: "mean", Threshold: new(0.5),
+		Dropout: new(0.1), Pooling: "mean", Threshold: new(0.5), HeadUnits: new(128), OutputBias: "zero",
 		Mix: "always", Alpha: new(16.0),
 		UnlabeledBatchSize: new(8), UnlabeledWeight: new(1.0), Temperature: new(0.5), Gamma: new(0.8), HingeWeight: new(0.1),
 		SmoothingStrength: new(0.2),

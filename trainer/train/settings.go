@@ -40,6 +40,7 @@ func (o Options) apply(j *job.Job) error {
 	j.Settings = job.Settings{
 		Epochs: *o.Epochs, BatchSize: *o.BatchSize, LearningRate: *o.LearningRate, HeadRate: *o.HeadLearningRate,
 		Dropout: *o.Dropout, Frozen: *o.Freeze, Threshold: float32(*o.Threshold), Seed: o.Seed, Device: o.Device,
+		HeadUnits: *o.HeadUnits, PriorBias: o.OutputBias == "prior",
 		Bare:      o.Recipe == "tmix-paper" || o.Recipe == "smoothing-paper",
 		Smoothing: job.Smoothing{Kind: job.SmoothingKind(o.Smoothing), Strength: *o.SmoothingStrength},
 		SelfTraining: job.SelfTraining{
