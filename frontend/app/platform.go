@@ -73,6 +73,7 @@ const (
 	DownloadFailed Cause = "download"
 	ModelDamaged   Cause = "damaged"
 	ModelTooNew    Cause = "newer"
+	NeedsMeCab     Cause = "needs-mecab"
 	Unsupported    Cause = "unsupported"
 	Unreadable     Cause = "unreadable"
 	Stopped        Cause = "stopped"

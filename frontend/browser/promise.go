@@ -43,6 +43,7 @@ var causes = map[string]app.Cause{
 	"not-a-model":  app.ModelDamaged,
 	"damaged":      app.ModelDamaged,
 	"newer":        app.ModelTooNew,
+	"needs-mecab":  app.NeedsMeCab,
 	"unsupported":  app.Unsupported,
 	"too-long":     app.Refused,
 	"bad-argument": app.Refused,

@@ -32,6 +32,7 @@ var failures = map[app.Cause]phrase{
 	app.DownloadFailed: {"The download failed. Check the connection and try again. Your text is kept.", "ダウンロードできませんでした。接続を確認して再試行してください。入力した文章は残っています。"},
 	app.ModelDamaged:   {"The model file is damaged, or is not a Shiwake model. Get a fresh copy and try again.", "モデルファイルが壊れているか、Shiwake のモデルではありません。ファイルを入手し直して再試行してください。"},
 	app.ModelTooNew:    {"The model needs a newer page. Export the site again with the trainer that made the model.", "このモデルには新しい版のページが必要です。モデルを作成した trainer でサイトを書き出し直してください。"},
+	app.NeedsMeCab:     {"This model needs MeCab, which this page lacks. Give it a page of its own with “trainer export site --model”.", "このモデルには MeCab が必要ですが、このページには含まれていません。「trainer export site --model」で専用のページを書き出してください。"},
 	app.Unsupported:    {"This browser cannot run the model. Use a current Chrome, Edge, Firefox or Safari.", "このブラウザーではモデルを実行できません。最新の Chrome、Edge、Firefox、Safari をお使いください。"},
 	app.Unreadable:     {"The file could not be opened. It may have been changed or moved; choose it again.", "ファイルを開けませんでした。変更または移動された可能性があります。選び直してください。"},
 	app.Stopped:        {"The engine stopped, perhaps for lack of memory. Your text is kept.", "処理が停止しました。メモリ不足の可能性があります。入力した文章は残っています。"},
