@@ -5,13 +5,12 @@ Needs Go and the packages in requirements.txt.
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from reference import AWKWARD, ROOT, Description, download, load_reference, read_texts, train_byte_fallback
+from reference import AWKWARD, Description, download, load_reference, read_texts, run_ours, train_byte_fallback
 
 ENCODERS = [
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -32,8 +31,7 @@ def compare(name: str, description: Description, texts: list[str]) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "tokenizer.json")
         path.write_text(json.dumps(description))
-        command = ["go", "run", "./bench/tokens", str(path)]
-        ours = json.loads(subprocess.check_output(command, cwd=ROOT, input=json.dumps(texts), text=True))
+        ours = run_ours([path], texts)
     reference = load_reference(description)
     start = time.perf_counter()
     theirs = [reference.encode_batch_fast([text], add_special_tokens=False)[0].ids for text in texts]

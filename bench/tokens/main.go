@@ -1,5 +1,5 @@
-// Command tokens is our side of compare.py. It takes the path of a tokenizer.json, reads a JSON array
-// of texts from standard input, and prints their ids with the time that each stage took.
+// Command tokens is our side of compare.py and mecab.py. It takes a tokenizer's files, reads a JSON
+// array of texts from standard input, and prints their ids with the time that each stage took.
 package main
 
 import (
@@ -26,15 +26,24 @@ func main() {
 	}
 }
 
+func parse(paths []string) (spec *token.Spec, err error) {
+	files := make([][]byte, len(paths))
+	for i, path := range paths {
+		if files[i], err = os.ReadFile(path); err != nil {
+			return nil, err
+		}
+	}
+	switch len(files) {
+	case 1:
+		return token.ParseHuggingFace(files[0])
+	case 2:
+		return token.ParseBERTVocabulary(files[0], files[1])
+	}
+	return nil, errors.New("usage: tokens {tokenizer.json | vocab.txt tokenizer_config.json} < texts.json")
+}
+
 func run(args []string) error {
-	if len(args) != 1 {
-		return errors.New("usage: tokens tokenizer.json < texts.json")
-	}
-	file, err := os.ReadFile(args[0])
-	if err != nil {
-		return err
-	}
-	spec, err := token.ParseHuggingFace(file)
+	spec, err := parse(args)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,13 @@ Description = dict[str, Any]  # a parsed tokenizer.json
 def read_texts(path: Path) -> list[str]:
     with path.open(encoding="utf-8") as rows:
         return [json.loads(row)["text"] for row in rows]
+
+
+def run_ours(files: list[Path], texts: list[str]) -> dict[str, Any]:
+    """Return the report of main.go."""
+    command = ["go", "run", "./bench/tokens", *map(str, files)]
+    report: dict[str, Any] = json.loads(subprocess.check_output(command, cwd=ROOT, input=json.dumps(texts), text=True))
+    return report
 
 
 def download(name: str) -> Description:

@@ -6,6 +6,7 @@ package ipadic
 import (
 	_ "embed"
 	"slices"
+	"strings"
 
 	"github.com/ikawaha/kagome-dict/dict"
 	"github.com/ikawaha/kagome-dict/ipa"
@@ -46,6 +47,9 @@ func Read() *Dictionary {
 	return d
 }
 
+// asInJIS undoes kagome's reading of four characters of EUC-JP as Windows maps them.
+var asInJIS = strings.NewReplacer("\uFF0D", "\u2212", "\uFF5E", "\u301C", "\u2225", "\u2016", "\uFFE1", "\u00A3")
+
 // words spells out each key of kagome's double array, from its end up to the root.
 func words(source *dict.Dict) map[string][]Entry {
 	nodes, words := source.Index.Da, map[string][]Entry{}
@@ -58,7 +62,7 @@ func words(source *dict.Dict) map[string][]Entry {
 			word = append(word, byte(at-nodes[nodes[at].Check].Base))
 		}
 		slices.Reverse(word)
-		words[string(word)] = entries(source.Morphs, -node.Base, source.Index.Dup[-node.Base])
+		words[asInJIS.Replace(string(word))] = entries(source.Morphs, -node.Base, source.Index.Dup[-node.Base])
 	}
 	return words
 }

@@ -54,7 +54,13 @@ func (s *Spec) MarshalBinary() ([]byte, error) {
 		delete(values, "")
 		w.trie(values)
 	}
-	return w, nil
+	return append(w, s.storedDictionary...), nil
+}
+
+// NeedsMeCab says whether a binary form holds MeCab's dictionary, which the ordinary engine cannot Load.
+func NeedsMeCab(binary []byte) bool {
+	r := &reader{data: binary}
+	return r.varint() == formatVersion && r.rules(r.below(maxPieces+1)).words.split == splitWithMeCab
 }
 
 // Load reads what MarshalBinary wrote, in one pass. It keeps no reference to binary.
@@ -75,11 +81,16 @@ func Load(binary []byte) (*Tokenizer, error) {
 		}
 	}
 	t.pieces, t.addedAsTyped, t.addedNormalised = r.trie(t.size), r.trie(t.size), r.trie(t.size)
+	var err error
+	if t.words.split == splitWithMeCab {
+		if t.dictionary, err = r.dictionary(); err != nil {
+			return nil, err
+		}
+	}
 	if r.damaged || r.at != len(binary) {
 		return nil, errDamaged
 	}
 
-	var err error
 	if t.normaliser, err = newNormaliser(t.steps); err != nil {
 		return nil, err
 	}

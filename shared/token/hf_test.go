@@ -71,10 +71,9 @@ func TestVocabularyFileEqualsTokenizerJSON(t *testing.T) {
 
 func TestOtherClassesAreRefused(t *testing.T) {
 	for config, named := range map[string]string{
-		`{"tokenizer_class":"BertJapaneseTokenizer"}`: "BertJapaneseTokenizer",
-		`{"word_tokenizer_type":"mecab"}`:             "BertJapaneseTokenizer",
-		`{"do_basic_tokenize":false}`:                 "do_basic_tokenize",
-		`{"cls_token":"<s>"}`:                         "cls_token",
+		`{"tokenizer_class":"AlbertTokenizer"}`: "AlbertTokenizer",
+		`{"do_basic_tokenize":false}`:           "do_basic_tokenize",
+		`{"cls_token":"<s>"}`:                   "cls_token",
 	} {
 		_, err := token.ParseBERTVocabulary([]byte("[UNK]\n[CLS]\n[SEP]\n"), []byte(config))
 		assert.ErrorContains(t, err, named)

@@ -15,19 +15,19 @@ import (
 
 // hfConfig is a tokenizer_config.json.
 type hfConfig struct {
-	Class         string               `json:"tokenizer_class"`
-	WordTokenizer string               `json:"word_tokenizer_type"`
-	LowerCase     *bool                `json:"do_lower_case"`
-	StripAccents  *bool                `json:"strip_accents"`
-	SpaceOutHan   *bool                `json:"tokenize_chinese_chars"`
-	SplitWords    *bool                `json:"do_basic_tokenize"`
-	NeverSplit    []string             `json:"never_split"`
-	AddedTokens   map[int]hfAddedToken `json:"added_tokens_decoder"`
-	Unknown       hfTokenName          `json:"unk_token"`
-	First         hfTokenName          `json:"cls_token"`
-	Last          hfTokenName          `json:"sep_token"`
-	Padding       hfTokenName          `json:"pad_token"`
-	Mask          hfTokenName          `json:"mask_token"`
+	hfJapanese
+	Class        string               `json:"tokenizer_class"`
+	LowerCase    *bool                `json:"do_lower_case"`
+	StripAccents *bool                `json:"strip_accents"`
+	SpaceOutHan  *bool                `json:"tokenize_chinese_chars"`
+	SplitWords   *bool                `json:"do_basic_tokenize"`
+	NeverSplit   []string             `json:"never_split"`
+	AddedTokens  map[int]hfAddedToken `json:"added_tokens_decoder"`
+	Unknown      hfTokenName          `json:"unk_token"`
+	First        hfTokenName          `json:"cls_token"`
+	Last         hfTokenName          `json:"sep_token"`
+	Padding      hfTokenName          `json:"pad_token"`
+	Mask         hfTokenName          `json:"mask_token"`
 }
 
 // hfTokenName is written as a string or as an added token.
@@ -45,13 +45,13 @@ func (n *hfTokenName) UnmarshalJSON(data []byte) error {
 var plainBERTClasses = []string{"", "BertTokenizer", "DistilBertTokenizer", "ElectraTokenizer"}
 
 // ParseBERTVocabulary reads the vocab.txt and tokenizer_config.json of a folder that has no
-// tokenizer.json. It refuses, by name, any tokenizer class but the plain BERT one.
+// tokenizer.json. It refuses, by name, any tokenizer class but the plain and the Japanese BERT one.
 func ParseBERTVocabulary(vocabTXT, configJSON []byte) (*Spec, error) {
 	var config hfConfig
 	if err := json.Unmarshal(configJSON, &config); err != nil {
 		return nil, fmt.Errorf("tokenizer_config.json: %w", err)
 	}
-	if err := config.checkPlain(); err != nil {
+	if err := config.check(); err != nil {
 		return nil, fmt.Errorf("tokenizer_config.json: %w", err)
 	}
 	s, err := config.spec(string(vocabTXT))
@@ -61,12 +61,12 @@ func ParseBERTVocabulary(vocabTXT, configJSON []byte) (*Spec, error) {
 	return s, nil
 }
 
-func (c *hfConfig) checkPlain() error {
+func (c *hfConfig) check() error {
 	switch {
-	case !slices.Contains(plainBERTClasses, strings.TrimSuffix(c.Class, "Fast")):
+	case c.isJapanese():
+		return c.checkJapanese()
+	case c.WordTokenizer != "", !slices.Contains(plainBERTClasses, strings.TrimSuffix(c.Class, "Fast")):
 		return unsupported("the tokenizer class %s", c.Class)
-	case c.WordTokenizer != "": // older Japanese models name their class in config.json only
-		return unsupported("BertJapaneseTokenizer (word_tokenizer_type %q)", c.WordTokenizer)
 	case !orDefault(c.SplitWords, true) || len(c.NeverSplit) > 0:
 		return unsupported("BertTokenizer with never_split or without do_basic_tokenize")
 	}
@@ -78,8 +78,12 @@ func (c *hfConfig) spec(vocabulary string) (*Spec, error) {
 		return nil, errors.New("the file is not UTF-8")
 	}
 	ids, line := map[string]int32{}, int32(0)
+	endsLine := unicode.IsSpace
+	if c.isJapanese() { // its vocabularies have pieces of white space
+		endsLine = func(char rune) bool { return char == '\r' || char == '\n' }
+	}
 	for text := range strings.Lines(vocabulary) {
-		ids[strings.TrimRightFunc(text, unicode.IsSpace)] = line
+		ids[strings.TrimRightFunc(text, endsLine)] = line
 		line++
 	}
 	s := &Spec{}
@@ -94,7 +98,9 @@ func (c *hfConfig) spec(vocabulary string) (*Spec, error) {
 		return nil, errors.New("the cls_token or the sep_token is not in the vocabulary")
 	}
 	s.before, s.after, s.words.split = []int32{first}, []int32{last}, splitAtSpaceAndPunctuation
-	if err := s.addNormalizer(&hfNormalizer{
+	if c.isJapanese() {
+		s.setJapanese(c)
+	} else if err := s.addNormalizer(&hfNormalizer{
 		Type: "BertNormalizer", CleanText: true, SpaceOutHan: orDefault(c.SpaceOutHan, true),
 		StripAccents: c.StripAccents, LowerCase: orDefault(c.LowerCase, true),
 	}); err != nil {
@@ -104,6 +110,7 @@ func (c *hfConfig) spec(vocabulary string) (*Spec, error) {
 	var added []hfAddedToken
 	for id, token := range c.AddedTokens {
 		token.ID = id
+		token.Normalized = token.Normalized && !c.isJapanese() // that class normalises after it has cut them out
 		added = append(added, token)
 	}
 	for _, name := range []hfTokenName{cmp.Or(c.Padding, "[PAD]"), cmp.Or(c.Mask, "[MASK]")} {

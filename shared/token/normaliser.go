@@ -3,6 +3,8 @@ package token
 import (
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // step is one stage of a tokenizer's own normaliser.
@@ -24,6 +26,7 @@ const (
 	prependText      // content goes before a text that is not empty
 	trimLeft
 	trimRight
+	composeCompatibly // NFKC
 	stepKinds
 )
 
@@ -59,6 +62,8 @@ func newNormaliser(steps []step) (normaliser, error) {
 			n[i] = func(text string) string { return strings.TrimLeftFunc(text, unicode.IsSpace) }
 		case trimRight:
 			n[i] = func(text string) string { return strings.TrimRightFunc(text, unicode.IsSpace) }
+		case composeCompatibly:
+			n[i] = norm.NFKC.String
 		}
 	}
 	return n, nil

@@ -1,11 +1,12 @@
 // Package token turns text into the ids that a pretrained encoder expects.
 //
-// It implements WordPiece and Unigram and gives the same ids as Hugging Face's tokenizers, except
-// that text which spells a special token stays text. The trainer parses a Spec, prunes it and stores
-// its binary form in the model file; training and inference both Load that form.
+// It implements WordPiece, alone or after MeCab, and Unigram. It gives the same ids as Hugging Face,
+// except that text which spells a special token stays text. The trainer parses a Spec, prunes it and
+// stores its binary form in the model file; training and inference both Load that form.
 //
 // The build tag "engine" leaves out the parsers of Hugging Face's files: merely importing
-// encoding/json adds to the WebAssembly download.
+// encoding/json adds to the WebAssembly download. It also leaves out MeCab, unless the tag "mecab"
+// is set too.
 package token
 
 import "slices"
@@ -20,7 +21,8 @@ type Piece struct {
 // Spec describes a tokenizer whose vocabulary can still be pruned.
 type Spec struct {
 	rules
-	entries []entry // index = id
+	entries          []entry // index = id
+	storedDictionary []byte  // MeCab's, in its binary form
 }
 
 // entry is a piece together with the ways in which text can reach it. A special piece has none.
@@ -86,7 +88,7 @@ func (s *Spec) Subset(ids []int32) *Spec {
 		}
 		return fresh
 	}
-	subset := &Spec{rules: s.rules, entries: make([]entry, len(ids))}
+	subset := &Spec{rules: s.rules, storedDictionary: s.storedDictionary, entries: make([]entry, len(ids))}
 	for i, id := range ids {
 		subset.entries[i] = s.entries[id]
 	}

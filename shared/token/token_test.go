@@ -20,13 +20,16 @@ import (
 type golden struct {
 	Texts []string
 	Cases map[string]struct {
-		Tokenizer json.RawMessage
-		IDs       [][]int32
+		Tokenizer  json.RawMessage
+		Vocabulary string // vocab.txt, where Tokenizer is a tokenizer_config.json
+		IDs        [][]int32
 	}
 }
 
-func readGolden(t testing.TB) golden {
-	file, err := os.Open("testdata/golden.json.gz")
+func readGolden(t testing.TB) golden { return readGoldenFile(t, "testdata/golden.json.gz") }
+
+func readGoldenFile(t testing.TB, path string) golden {
+	file, err := os.Open(path)
 	require.NoError(t, err)
 	defer file.Close()
 	unzipped, err := gzip.NewReader(file)
@@ -39,7 +42,11 @@ func readGolden(t testing.TB) golden {
 }
 
 func (g golden) spec(t testing.TB, name string) *token.Spec {
-	spec, err := token.ParseHuggingFace(g.Cases[name].Tokenizer)
+	c := g.Cases[name]
+	spec, err := token.ParseHuggingFace(c.Tokenizer)
+	if c.Vocabulary != "" {
+		spec, err = token.ParseBERTVocabulary([]byte(c.Vocabulary), c.Tokenizer)
+	}
 	require.NoError(t, err)
 	return spec
 }
@@ -58,8 +65,9 @@ func load(t testing.TB, spec *token.Spec) *token.Tokenizer {
 
 const unlimited = 1 << 30
 
-func TestIDsEqualHuggingFace(t *testing.T) {
-	g := readGolden(t)
+func TestIDsEqualHuggingFace(t *testing.T) { checkIDs(t, readGolden(t)) }
+
+func checkIDs(t *testing.T, g golden) {
 	for name, want := range g.Cases {
 		t.Run(name, func(t *testing.T) {
 			tokenizer := load(t, g.spec(t, name))
@@ -115,10 +123,14 @@ func TestWindows(t *testing.T) {
 
 func TestSubsetKeepsTheCut(t *testing.T) {
 	g := readGolden(t)
+	checkSubsets(t, g, g.Texts[:40])
+}
+
+func checkSubsets(t *testing.T, g golden, texts []string) {
 	for name := range g.Cases {
 		spec := g.spec(t, name)
 		full := load(t, spec)
-		for _, text := range g.Texts[:40] {
+		for _, text := range texts {
 			window := full.Windows(text, unlimited)[0]
 			var kept []int32
 			for id, piece := range spec.Pieces() {
@@ -176,6 +188,7 @@ func FuzzLoad(f *testing.F) {
 	for name := range g.Cases {
 		f.Add(marshal(f, g.spec(f, name)), "ﾎﾟﾝﾌﾟ  Pump-Unit\r\n<|user|>𠮷")
 	}
+	f.Add(tinyMeCab(f), "ポンプが𠮷 pump")
 	f.Fuzz(checkLoad)
 }
 

@@ -10,6 +10,7 @@ type Tokenizer struct {
 	rules
 	size       int
 	normaliser normaliser
+	dictionary *dictionary // MeCab's, or nil
 
 	pieces     trie
 	scores     []float64 // Unigram: by id

@@ -21,6 +21,8 @@ const (
 	splitNowhere splitKind = iota
 	splitAtSpace
 	splitAtSpaceAndPunctuation
+	splitCharacters
+	splitWithMeCab
 	splitKinds
 )
 
@@ -35,10 +37,25 @@ const (
 )
 
 func (e *encoding) encodeWords(text string, opensText bool) {
-	if e.words.split == splitNowhere {
+	switch e.words.split {
+	case splitNowhere:
 		e.encodeWord(text, opensText)
-		return
+	case splitWithMeCab:
+		e.encodeMeCabWords(text)
+	case splitCharacters:
+		for at, char := range text {
+			if _, size := utf8.DecodeRuneInString(text[at:]); !isMeCabSpace(char) {
+				e.encodeWord(text[at:at+size], false)
+			}
+		}
+	default:
+		e.encodeSpacedWords(text)
 	}
+}
+
+func isMeCabSpace(char rune) bool { return char == ' ' || '\t' <= char && char <= '\v' }
+
+func (e *encoding) encodeSpacedWords(text string) {
 	start := 0
 	for at, char := range text {
 		space := unicode.IsSpace(char)

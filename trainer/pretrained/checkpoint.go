@@ -12,28 +12,38 @@ import (
 	"github.com/nlpodyssey/safetensors"
 	"github.com/x448/float16"
 
+	"shiwake/trainer/pretrained/torchfile"
 	"shiwake/trainer/weights"
 )
 
 // checkpoint reads tensors by name. After the first error it returns empty ones and keeps that error.
 type checkpoint struct {
+	file    string
 	tensors map[string]safetensors.TensorView
 	err     error
 }
 
 func openCheckpoint(dir string) (*checkpoint, error) {
-	data, err := os.ReadFile(filepath.Join(dir, weightsFile))
+	file, err := weightsIn(dir)
 	if err != nil {
 		return nil, err
 	}
-	file, err := safetensors.Deserialize(data)
+	data, err := os.ReadFile(filepath.Join(dir, file))
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", weightsFile, err)
+		return nil, err
 	}
-	c := &checkpoint{tensors: map[string]safetensors.TensorView{}}
+	read := readSafetensors
+	if file == torchFile {
+		read = torchfile.Read
+	}
+	tensors, err := read(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be read: %w. Fetch %s again, or save the encoder with transformers' save_pretrained", file, err, filepath.Join(dir, file))
+	}
+	c := &checkpoint{file: file, tensors: map[string]safetensors.TensorView{}}
 	// Checkpoints saved with a task head prefix the encoder's names, and early ones spell norms otherwise.
 	oldNorms := strings.NewReplacer(".gamma", ".weight", ".beta", ".bias")
-	for _, tensor := range file.Tensors() {
+	for _, tensor := range tensors {
 		name := tensor.Name
 		for _, prefix := range []string{"bert.", "roberta.", "model."} {
 			name = strings.TrimPrefix(name, prefix)
@@ -41,6 +51,14 @@ func openCheckpoint(dir string) (*checkpoint, error) {
 		c.tensors[oldNorms.Replace(name)] = tensor.TensorView
 	}
 	return c, nil
+}
+
+func readSafetensors(data []byte) ([]safetensors.NamedTensorView, error) {
+	file, err := safetensors.Deserialize(data)
+	if err != nil {
+		return nil, err
+	}
+	return file.Tensors(), nil
 }
 
 func (c *checkpoint) fail(format string, args ...any) weights.Array {
@@ -55,7 +73,7 @@ func (c *checkpoint) rows(name string, rows []int32, width int) weights.Array {
 	tensor := c.tensors[name]
 	shape := tensor.Shape()
 	if len(shape) != 2 || shape[1] != uint64(width) || shape[0] <= uint64(slices.Max(rows)) {
-		return c.fail("%s lacks %s with %d rows of %d", weightsFile, name, slices.Max(rows)+1, width)
+		return c.fail("%s lacks %s with %d rows of %d", c.file, name, slices.Max(rows)+1, width)
 	}
 	size := width * int(tensor.DType().Size())
 	values := make([]float32, 0, len(rows)*width)
@@ -68,7 +86,7 @@ func (c *checkpoint) rows(name string, rows []int32, width int) weights.Array {
 func (c *checkpoint) array(name string, shape ...int) weights.Array {
 	tensor := c.tensors[name]
 	if !slices.EqualFunc(tensor.Shape(), shape, func(got uint64, want int) bool { return got == uint64(want) }) {
-		return c.fail("%s lacks %s of shape %v", weightsFile, name, shape)
+		return c.fail("%s lacks %s of shape %v", c.file, name, shape)
 	}
 	values := make([]float32, 0, tensor.DataLen()/tensor.DType().Size())
 	return weights.Array{Shape: shape, Values: c.decode(values, tensor.DType(), tensor.Data())}
@@ -93,7 +111,7 @@ func (c *checkpoint) decode(dst []float32, kind safetensors.DType, data []byte) 
 		case safetensors.F16:
 			dst = append(dst, float16.Frombits(binary.LittleEndian.Uint16(element)).Float32())
 		default:
-			c.fail("%s holds %v tensors, where 16- or 32-bit floats are needed", weightsFile, kind)
+			c.fail("%s holds %v tensors, where 16- or 32-bit floats are needed", c.file, kind)
 			return dst
 		}
 	}

@@ -16,6 +16,7 @@ const maxWindow = 512
 // hubConfig is config.json as transformers 4 and 5 write it.
 type hubConfig struct {
 	ModelType    string `json:"model_type"`
+	Tokenizer    string `json:"tokenizer_class"`
 	Width        int    `json:"hidden_size"`
 	Layers       int    `json:"num_hidden_layers"`
 	Heads        int    `json:"num_attention_heads"`

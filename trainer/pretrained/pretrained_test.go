@@ -104,6 +104,25 @@ func TestReadsModernBERTConfigOfTransformers4(t *testing.T) {
 	require.Equal(t, traintest.Load(t, "modernbert").Model.Config, model.Config)
 }
 
+func TestTohokuLayoutGivesTransformersIDs(t *testing.T) {
+	g := traintest.Load(t, "bert-japanese")
+	for i, text := range g.Texts {
+		require.Equal(t, g.IDs[i:i+1], g.Tokenizer.Windows(text, g.Model.Window), text)
+	}
+}
+
+func TestAWordSplitterIsNeverOverlooked(t *testing.T) {
+	// This one has a tokenizer.json and no vocab.txt.
+	source := altered(t, "bert", map[string]any{"tokenizer_class": "BertJapaneseTokenizer"})
+	_, err := source.Tokenizer()
+	require.ErrorContains(t, err, `"basic"`)
+
+	source = altered(t, "bert", nil)
+	require.NoError(t, os.WriteFile(filepath.Join(source.Dir, "tokenizer_config.json"), []byte(`{"word_tokenizer_type": "jumanpp"}`), 0o644))
+	_, err = source.Tokenizer()
+	require.ErrorContains(t, err, `"jumanpp"`)
+}
+
 func TestDefaultEncoder(t *testing.T) {
 	english := "The pump tripped and the 5 µm filter was replaced."
 	for want, cases := range map[string][][]string{

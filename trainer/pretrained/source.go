@@ -16,12 +16,28 @@ import (
 
 const (
 	configFile            = "config.json"
-	weightsFile           = "model.safetensors"
+	safetensorsFile       = "model.safetensors"
+	torchFile             = "pytorch_model.bin"
 	tokenizerFile         = "tokenizer.json"
 	tokenizerSettingsFile = "tokenizer_config.json"
 	vocabularyFile        = "vocab.txt"
 	cardFile              = "README.md"
 )
+
+// weightsFiles are in order of preference.
+var weightsFiles = []string{safetensorsFile, torchFile}
+
+var errNoWeights = fmt.Errorf("it has neither %s nor %s", safetensorsFile, torchFile)
+
+// weightsIn names the file that holds a folder's weights.
+func weightsIn(dir string) (string, error) {
+	for _, file := range weightsFiles {
+		if exists(filepath.Join(dir, file)) {
+			return file, nil
+		}
+	}
+	return "", errNoWeights
+}
 
 // Source is a folder in the layout that transformers saves.
 type Source struct {
@@ -47,7 +63,7 @@ func Locate(ctx context.Context, name string) (Source, error) {
 	}
 	dir, err := download(ctx, repo)
 	if err != nil {
-		return Source{}, fmt.Errorf("cannot download the encoder %s: %w. Check its name, the network and HF_TOKEN, or give --encoder a folder", name, err)
+		return Source{}, fmt.Errorf("cannot download the encoder %s: %w. Check its name, the network and HF_TOKEN and try again, or give --encoder a folder", name, err)
 	}
 	return Source{name, dir}, nil
 }
@@ -59,23 +75,6 @@ func cacheDir() string {
 		fallback = filepath.Join(home, "hub")
 	}
 	return cmp.Or(os.Getenv("HF_HUB_CACHE"), fallback)
-}
-
-func download(ctx context.Context, repo *hub.Repo) (dir string, err error) {
-	if err := repo.DownloadInfo(false); err != nil {
-		return "", err
-	}
-	optional := []string{tokenizerFile, tokenizerSettingsFile, vocabularyFile, cardFile}
-	if !repo.HasFile(weightsFile) {
-		return "", fmt.Errorf("it has no %s", weightsFile)
-	}
-	optional = slices.DeleteFunc(optional, func(file string) bool { return !repo.HasFile(file) })
-	// The weights come last, so that a snapshot that has them is whole.
-	if _, err := repo.DownloadFilesCtx(ctx, append(optional, configFile)...); err != nil {
-		return "", err
-	}
-	path, err := repo.DownloadFileCtx(ctx, weightsFile)
-	return filepath.Dir(path), err
 }
 
 // cached finds a snapshot that this program or transformers left, without the network.
@@ -92,7 +91,7 @@ func cached(repo *hub.Repo) (string, error) {
 	}
 	for _, revision := range revisions {
 		snapshot := filepath.Join(dir, "snapshots", revision)
-		if _, err := os.Stat(filepath.Join(snapshot, weightsFile)); err == nil {
+		if _, err := weightsIn(snapshot); err == nil {
 			return snapshot, nil
 		}
 	}

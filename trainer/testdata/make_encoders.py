@@ -107,6 +107,12 @@ def training_step(encoder: Any, ids: list[list[int]]) -> dict[str, Any]:
     return {**STEP, "head": [tensor.flatten().tolist() for tensor in head.parameters()], "results": results}
 
 
+def expected(encoder: Any, ids: list[list[int]]) -> dict[str, Any]:
+    states = [encoder(torch.tensor([row])).last_hidden_state[0] for row in ids]
+    pooled, first = [h.mean(0).tolist() for h in states], [h[0].tolist() for h in states]
+    return {"texts": TEXTS, "ids": ids, "pooled": pooled, "first": first}
+
+
 def write(name: str, model: Any, tokenizer: Tokenizer, dtype: torch.dtype) -> None:
     folder = HERE / "encoders" / name
     randomise(model)
@@ -114,9 +120,7 @@ def write(name: str, model: Any, tokenizer: Tokenizer, dtype: torch.dtype) -> No
     tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     encoder = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32, attn_implementation="eager").eval()
     ids = [tokenizer.encode(text).ids for text in TEXTS]
-    states = [encoder(torch.tensor([row])).last_hidden_state[0] for row in ids]
-    golden: dict[str, Any] = {"texts": TEXTS, "ids": ids, "pooled": [h.mean(0).tolist() for h in states]}
-    golden["first"] = [h[0].tolist() for h in states]
+    golden = expected(encoder, ids)
     if name == "bert":
         golden["step"] = training_step(encoder, ids)
     (folder / "golden.json").write_text(json.dumps(golden, ensure_ascii=False) + "\n", encoding="utf-8")
