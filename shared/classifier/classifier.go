@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"shiwake/shared/encoder"
+	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
 	"shiwake/shared/place"
@@ -29,6 +30,7 @@ type Classifier struct {
 	tokenizer *token.Tokenizer
 	encoder   *encoder.Encoder
 	head      modelfile.Head
+	lexicon   *lexicon.Lexicon // nil if the model has none
 }
 
 // Info describes a model.
@@ -68,6 +70,9 @@ func Load(data []byte) (*Classifier, error) {
 	}
 	if c.encoder, err = encoder.New(&m.Encoder); err != nil {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, err.Error())
+	}
+	if !m.Lexicon.Empty() {
+		c.lexicon = lexicon.New(m.Lexicon, m.Labels)
 	}
 	return c, nil
 }

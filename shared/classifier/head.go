@@ -6,15 +6,18 @@ import (
 	"shiwake/shared/modelfile"
 )
 
-// applyHead sets scores to sigmoid(Output · tanh(Hidden · vector)).
-func applyHead(head *modelfile.Head, vector, hidden, scores []float32) {
+// applyHead sets logits to Output · tanh(Hidden · vector).
+func applyHead(head *modelfile.Head, vector, hidden, logits []float32) {
 	applyLinear(&head.Hidden, vector, hidden)
 	for i, x := range hidden {
 		hidden[i] = float32(math.Tanh(float64(x)))
 	}
-	applyLinear(&head.Output, hidden, scores)
-	for i, x := range scores {
-		scores[i] = float32(1 / (1 + math.Exp(float64(-x))))
+	applyLinear(&head.Output, hidden, logits)
+}
+
+func applySigmoid(values []float32) {
+	for i, x := range values {
+		values[i] = float32(1 / (1 + math.Exp(float64(-x))))
 	}
 }
 

@@ -40,6 +40,7 @@ type batch struct {
 // part is a window's place in its unit.
 type part struct {
 	unit  int
+	text  string  // the whole unit's, normalised
 	share float32 // of the unit's vector
 	last  bool
 }
@@ -77,7 +78,7 @@ func (b *batch) add(unit int, text string) {
 		if b.info.Encoder.Pooling == modelfile.FirstToken {
 			share = 1 / float32(len(windows))
 		}
-		b.parts = append(b.parts, part{unit, share, i == len(windows)-1})
+		b.parts = append(b.parts, part{unit, text, share, i == len(windows)-1})
 		if len(b.windows) == batchWindows {
 			b.flush()
 		}
@@ -94,6 +95,10 @@ func (b *batch) flush() {
 		}
 		if p.last {
 			applyHead(&b.head, b.vector, b.hidden, b.scores)
+			if b.lexicon != nil {
+				b.lexicon.Add(b.scores, p.text)
+			}
+			applySigmoid(b.scores)
 			if math.IsNaN(float64(slices.Max(b.scores))) {
 				b.err = modelfile.Detail(modelfile.ErrDamaged, "its weights give scores that are not numbers")
 			}

@@ -17,6 +17,7 @@ const (
 	maxWidth        = 1 << 13
 	maxIntermediate = 1 << 15
 	maxRows         = 1 << 22 // tokens or labels
+	maxWeights      = 1 << 28 // in the lexicon
 	minWindow       = 4
 	maxWindow       = 1 << 13
 )
@@ -37,6 +38,8 @@ func (m *Model) checkSettings(s sizes) error {
 		{"the vocabulary's size", s.vocabulary, 1, maxRows},
 		{"the number of labels", len(m.Labels), 1, maxRows},
 		{"the head's width", s.headUnits, 1, maxIntermediate},
+		{"the number of n-grams", s.grams, 0, maxWeights},
+		{"the number of n-gram weights", s.gramWeights, 0, maxWeights},
 		{"the tokenizer's size", s.tokenizerBytes, 1, math.MaxInt32},
 	} {
 		if n.value < n.low || n.value > n.high {
@@ -82,6 +85,17 @@ func (c *Config) check() error {
 }
 
 func positive(x float32) bool { return 0 < x && x <= math.MaxFloat32 }
+
+// checkTensors checks the rest.
+func (m *Model) checkTensors(tensors layout) error {
+	if err := tensors.check(); err != nil {
+		return err
+	}
+	if !m.Lexicon.Valid(len(m.Labels)) {
+		return errors.New("the lexicon is at odds with itself")
+	}
+	return checkPlaces(m.Places)
+}
 
 func checkPlaces(t place.Table) error {
 	impossible := func(share float32) bool { return share <= 0 || share >= 1 }

@@ -4,17 +4,21 @@ import (
 	"errors"
 	"strconv"
 
+	"shiwake/shared/lexicon"
 	"shiwake/shared/place"
 )
 
 // sizes holds the dimensions that a Model gives only through its tensors.
 type sizes struct {
-	layers, vocabulary, headUnits, tokenizerBytes, tokenBits, positionBits int
+	layers, vocabulary, headUnits, tokenizerBytes, tokenBits, positionBits, grams, gramWeights int
 }
 
 func (m *Model) sizes() sizes {
 	e := &m.Encoder
-	return sizes{len(e.Layers), e.Tokens.Rows, len(m.Head.Hidden.Bias), len(m.Tokenizer), e.Tokens.Bits, e.Positions.Bits}
+	return sizes{
+		len(e.Layers), e.Tokens.Rows, len(m.Head.Hidden.Bias), len(m.Tokenizer),
+		e.Tokens.Bits, e.Positions.Bits, len(m.Lexicon.Keys), len(m.Lexicon.Weights),
+	}
 }
 
 // tensor ties a name and a shape in the file to a field of a Model.
@@ -51,10 +55,11 @@ func (m *Model) layout(s sizes) layout {
 	}
 	l.linear("head.hidden", &m.Head.Hidden, s.headUnits, e.Width)
 	l.linear("head.output", &m.Head.Output, len(m.Labels), s.headUnits)
+	l.lexicon(&m.Lexicon, s, len(m.Labels))
 	l.floats("thresholds", &m.Thresholds, false, len(m.Labels))
 	l.floats("places.priors", &m.Places.Priors, true, len(m.Labels))
 	l.floats("places.shares", &m.Places.Shares, true, place.Places, len(m.Labels))
-	return append(l, tensor{name: "tokenizer", shape: []int{s.tokenizerBytes}, values: byteValues{&m.Tokenizer}})
+	return append(l, tensor{name: "tokenizer", shape: []int{s.tokenizerBytes}, values: integerValues[byte]{&m.Tokenizer, "U8"}})
 }
 
 func layerName(i int) string { return "layers." + strconv.Itoa(i) + "." }
@@ -82,6 +87,16 @@ func (l *layout) norm(name string, n *Norm, width int, optional bool) {
 func (l *layout) linear(name string, layer *Linear, outputs, inputs int) {
 	l.floats(name+".weight", &layer.Weight, false, outputs, inputs)
 	l.floats(name+".bias", &layer.Bias, false, outputs)
+}
+
+func (l *layout) lexicon(t *lexicon.Table, s sizes, labels int) {
+	*l = append(*l,
+		tensor{"lexicon.keys", []int{s.grams}, true, integerValues[uint32]{&t.Keys, "U32"}},
+		tensor{"lexicon.ends", []int{s.grams}, true, integerValues[uint32]{&t.Ends, "U32"}},
+		tensor{"lexicon.labels", []int{s.gramWeights}, true, integerValues[uint16]{&t.Labels, "U16"}},
+		tensor{"lexicon.weights", []int{s.gramWeights}, true, integerValues[int8]{&t.Weights, "I8"}})
+	l.floats("lexicon.scales", &t.Scales, true, labels)
+	l.floats("lexicon.gains", &t.Gains, true, labels, lexicon.Kinds)
 }
 
 // size is the number of bytes that the tensor's shape calls for.

@@ -43,6 +43,9 @@ func (m *Model) settings(s *sizes) []setting {
 		{"token_bits", &s.tokenBits},
 		{"position_bits", &s.positionBits},
 		{"head_units", &s.headUnits},
+		{"lexicon_grams", &s.grams},
+		{"lexicon_weights", &s.gramWeights},
+		{"lexicon_lead", &m.Lexicon.Lead},
 		{"tokenizer_bytes", &s.tokenizerBytes},
 	}
 }

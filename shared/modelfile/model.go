@@ -1,7 +1,10 @@
 // Package modelfile reads and writes a trained classifier as one safetensors file.
 package modelfile
 
-import "shiwake/shared/place"
+import (
+	"shiwake/shared/lexicon"
+	"shiwake/shared/place"
+)
 
 // Model is everything needed to classify. It holds no training text.
 type Model struct {
@@ -14,7 +17,8 @@ type Model struct {
 	Tokenizer     []byte // a token.Spec in its binary form
 	Encoder       Encoder
 	Head          Head
-	Places        place.Table // empty unless a sentence's place in its report counts
+	Lexicon       lexicon.Table // empty unless the text's very words add to the head's logits
+	Places        place.Table   // empty unless a sentence's place in its report counts
 	Origin        Origin
 }
 
@@ -115,7 +119,7 @@ type Norm struct {
 	Bias []float32 // (width), or empty
 }
 
-// Head turns a pooled vector x into scores: sigmoid(Output · tanh(Hidden · x)).
+// Head turns a pooled vector x into logits: Output · tanh(Hidden · x).
 type Head struct {
 	Hidden Linear // (units, width)
 	Output Linear // (labels, units)

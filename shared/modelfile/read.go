@@ -2,7 +2,6 @@ package modelfile
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -81,7 +80,7 @@ func assemble(h header, body []byte) (*Model, error) {
 	if len(h.entries) > 0 {
 		return nil, errors.New("it has a tensor that its encoder has no use for")
 	}
-	return m, cmp.Or(tensors.check(), checkPlaces(m.Places))
+	return m, m.checkTensors(tensors)
 }
 
 func readSettings(metadata map[string]string) (*Model, sizes, error) {

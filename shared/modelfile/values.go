@@ -15,12 +15,15 @@ type values interface {
 	problem(shape []int) string // empty if there is none
 }
 
-type byteValues struct{ field *[]byte }
+type integerValues[T int8 | uint8 | uint16 | uint32] struct {
+	field *[]T
+	name  string
+}
 
-func (byteValues) dtype() (string, int)         { return "U8", 1 }
-func (v byteValues) bytes() []byte              { return *v.field }
-func (v byteValues) alias(data []byte, _ []int) { *v.field = data }
-func (byteValues) problem([]int) string         { return "" }
+func (v integerValues[T]) dtype() (string, int)       { return v.name, int(unsafe.Sizeof(T(0))) }
+func (v integerValues[T]) bytes() []byte              { return recast[byte](*v.field) }
+func (v integerValues[T]) alias(data []byte, _ []int) { *v.field = recast[T](data) }
+func (integerValues[T]) problem([]int) string         { return "" }
 
 type floatValues struct{ field *[]float32 }
 

@@ -24,7 +24,7 @@ func Write(w io.Writer, m *Model) error {
 	tensors := m.layout(s)
 	err := m.checkSettings(s)
 	if err == nil {
-		err = cmp.Or(tensors.check(), checkPlaces(m.Places))
+		err = m.checkTensors(tensors)
 	}
 	if err != nil {
 		return errors.New("the model cannot be written: " + err.Error())

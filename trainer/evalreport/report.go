@@ -70,7 +70,9 @@ func New(ctx context.Context, data, model string, e adapt.Encoded) (*Report, err
 	r.addErrors(e.Rows, a)
 
 	var bins []point
-	for _, bin := range a.Calibration(a.Scores) {
+	calibration := a.Calibration(a.Scores)
+	r.ECE = calibration.ECE()
+	for _, bin := range calibration.Bins() {
 		bins = append(bins, point{bin.Score, bin.Right, fmt.Sprintf("%d scores, %s%% right", bin.Count, percent(bin.Right))})
 	}
 	r.Calibrated = plot{"Score, %", "Share that is right, %", 100, []series{

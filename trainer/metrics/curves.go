@@ -51,31 +51,3 @@ func (c Curve) AveragePrecision() (area float64) {
 	}
 	return area
 }
-
-// Bin is the scores within one tenth of their range.
-type Bin struct {
-	Count int
-	Score float64 // their mean
-	Right float64 // the share whose row has the label
-}
-
-// Calibration bins all scores (rows, known labels), and leaves out empty bins.
-func (c Comparison) Calibration(scores [][]float32) []Bin {
-	edges := []float32{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
-	bins := make([]Bin, len(edges)+1)
-	for row, gold := range c.Gold {
-		for label, score := range scores[row] {
-			i, _ := slices.BinarySearch(edges, score)
-			bins[i].Count++
-			bins[i].Score += float64(score)
-			if slices.Contains(gold, label) {
-				bins[i].Right++
-			}
-		}
-	}
-	bins = slices.DeleteFunc(bins, func(b Bin) bool { return b.Count == 0 })
-	for i, b := range bins {
-		bins[i] = Bin{b.Count, b.Score / float64(b.Count), b.Right / float64(b.Count)}
-	}
-	return bins
-}

@@ -19,7 +19,7 @@ func TestAgainstScikitLearn(t *testing.T) {
 		Gold, Chosen                                              [][]int
 		Scores                                                    [][]float32
 		Precision, Recall, F1, AveragePrecision, Right, MeanScore []float64
-		Macro, Micro, PooledPrecision                             float64
+		Macro, Micro, PooledPrecision, ECE                        float64
 		PrecisionIntervals, RecallIntervals                       []metrics.Interval
 	}
 	file, err := os.ReadFile("testdata/golden.json")
@@ -45,9 +45,10 @@ func TestAgainstScikitLearn(t *testing.T) {
 		near([]float64{p.Low, p.High, r.Low, r.High}, precision.Low, precision.High, recall.Low, recall.High)
 	}
 	near(want.AveragePrecision, areas...)
-	for _, bin := range c.Calibration(want.Scores) {
+	for _, bin := range c.Calibration(want.Scores).Bins() {
 		right, meanScore = append(right, bin.Right), append(meanScore, bin.Score)
 	}
+	near([]float64{want.ECE}, c.Calibration(want.Scores).ECE())
 	near(want.Right, right...)
 	near(want.MeanScore, meanScore...)
 

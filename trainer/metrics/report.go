@@ -16,6 +16,7 @@ type Report struct {
 	Rows    int           `json:"rows"`
 	MacroF1 float64       `json:"macro_f1"`
 	MicroF1 float64       `json:"micro_f1"`
+	ECE     float64       `json:"ece"` // see Calibration.ECE; 0 in a report that was made without scores
 	Labels  []LabelReport `json:"labels"`
 }
 
@@ -33,19 +34,27 @@ type LabelReport struct {
 func Evaluate(ctx context.Context, model *classifier.Classifier, rows []table.Row) (Report, error) {
 	known := model.Info().Labels
 	labels, chosen := dataset.NewLabels(known), make([][]int, 0, len(rows))
+	var calibration Calibration
+	scores := make([]float32, len(known))
 	for chunk := range chunks(rows) {
 		if err := ctx.Err(); err != nil {
 			return Report{}, err
 		}
-		results, err := model.Classify(dataset.Texts(chunk), classifier.Options{NoSplit: true, Docs: dataset.Docs(chunk)})
+		results, err := model.Classify(dataset.Texts(chunk), classifier.Options{NoSplit: true, AllScores: true, Docs: dataset.Docs(chunk)})
 		if err != nil {
 			return Report{}, err
 		}
-		for _, result := range results {
+		for i, result := range results {
+			for label, name := range known {
+				scores[label] = result.Scores[name]
+			}
+			calibration.Add(labels.Numbers(chunk[i].Labels), scores)
 			chosen = append(chosen, labels.Numbers(result.Labels))
 		}
 	}
-	return Compare(known, rows, chosen).Report(), nil
+	report := Compare(known, rows, chosen).Report()
+	report.ECE = calibration.ECE()
+	return report, nil
 }
 
 // Comparison sets each row's labels beside those chosen for it.

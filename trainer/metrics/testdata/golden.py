@@ -27,6 +27,8 @@ precision, recall, f1, support = metrics.precision_recall_fscore_support(gold, c
 hits = (gold & chosen).sum(axis=0)
 known = gold[:, :KNOWN].ravel()
 right, mean_score = calibration_curve(known, scores.ravel(), n_bins=10)
+# calibration_curve puts a score on an edge into the lower bin, and leaves out empty bins.
+in_bin = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], scores.ravel()))
 golden = {
     "ScikitLearn": sklearn.__version__,
     "Gold": [np.flatnonzero(row).tolist() for row in gold],
@@ -41,6 +43,7 @@ golden = {
     "PooledPrecision": metrics.average_precision_score(known, scores.ravel()),
     "Right": right.tolist(),
     "MeanScore": mean_score.tolist(),
+    "ECE": np.average(np.abs(right - mean_score), weights=in_bin[in_bin > 0]),
     "PrecisionIntervals": [wilson(hits[i], chosen[:, i].sum()) for i in range(4)],
     "RecallIntervals": [wilson(hits[i], support[i]) for i in range(4)],
 }

@@ -1,0 +1,142 @@
+// Package decide finishes a trained model. On dev rows it calibrates the encoder's scores, blends in
+// the lexicon and a sentence's place where they pay, and sets the thresholds.
+package decide
+
+import (
+	"math"
+	"slices"
+
+	"shiwake/shared/lexicon"
+	"shiwake/shared/modelfile"
+	"shiwake/shared/normalise"
+	"shiwake/shared/place"
+	"shiwake/shared/table"
+	"shiwake/trainer/dataset"
+)
+
+// The lexicon must lower the dev rows' log loss by more than its coefficients could by chance, and
+// by a share that is worth its bytes.
+const (
+	leastGain      = 5 // nats
+	leastGainShare = 0.01
+)
+
+// Fit sets the model's Head, Lexicon, Places and Thresholds, and changes no slice that it had.
+// The model needs its Labels, Unit and NeverEmpty. scores are those that it gives the dev rows with
+// its head alone. words comes from lexical.Train on the training rows, and may be empty.
+func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, scores [][]float32) Figures {
+	labels := dataset.NewLabels(model.Labels)
+	taught := numbered(labels, train)
+	j := judge{model, dev, numbered(labels, dev), count(taught, len(model.Labels))}
+	figures := Figures{Steps: []Step{{"the encoder alone", true, j.measure(scores)}}}
+
+	in := newInputs(scores, j.gold, j.taught, len(train))
+	best := in.fit()
+	scores = in.scores(best)
+	figures.Steps = append(figures.Steps, Step{"calibration", true, j.measure(scores)})
+
+	if model.Lexicon = (lexicon.Table{}); !words.Empty() {
+		in.addWords(words, model.Labels, train, taught, dev)
+		withWords := in.fit()
+		blended, before := in.scores(withWords), j.loss(scores)
+		pays := before-j.loss(blended) > max(leastGain, leastGainShare*before)
+		figures.Steps = append(figures.Steps, Step{"words and label names", pays, j.measure(blended)})
+		if pays {
+			best, scores, model.Lexicon = withWords, blended, words
+			model.Lexicon.Gains = best.gains
+		}
+	}
+	model.Head.Output = best.fold(model.Head.Output)
+
+	model.Places = place.Table{}
+	if places := countPlaces(model, train, taught); places.Priors != nil {
+		placed := make([][]float32, len(scores))
+		for i, row := range scores {
+			placed[i] = slices.Clone(row)
+		}
+		places.ApplyToRows(placed, dataset.Docs(dev))
+		pays := j.loss(placed) < j.loss(scores)
+		figures.Steps = append(figures.Steps, Step{"place in the report", pays, j.measure(placed)})
+		if pays {
+			model.Places = places
+		}
+	}
+	for _, step := range figures.Steps {
+		if step.Used {
+			figures.Quality = step.Quality
+		}
+	}
+	model.Thresholds = figures.thresholds
+	return figures
+}
+
+func numbered(labels *dataset.Labels, rows []table.Row) [][]int {
+	numbers := make([][]int, len(rows))
+	for i, row := range rows {
+		numbers[i] = labels.Numbers(row.Labels)
+	}
+	return numbers
+}
+
+func count(rows [][]int, labels int) []int {
+	counts := make([]int, labels)
+	for _, row := range rows {
+		for _, label := range row {
+			counts[label]++
+		}
+	}
+	return counts
+}
+
+func countPlaces(model *modelfile.Model, train []table.Row, taught [][]int) place.Table {
+	if model.Unit != modelfile.Sentence {
+		return place.Table{}
+	}
+	var reports [][][]int
+	for from, to := range place.Reports(dataset.Docs(train)) {
+		reports = append(reports, taught[from:to])
+	}
+	return place.Count(reports, len(model.Labels))
+}
+
+// addWords weighs the dev rows, and finds how often each label's training rows do without its name.
+func (in *inputs) addWords(words lexicon.Table, labels []string, train []table.Row, taught [][]int, dev []table.Row) {
+	whole := lexicon.New(words, labels)
+	in.evidence = make([][]lexicon.Evidence, len(dev))
+	for i, row := range dev {
+		whole.Weigh(normalise.Text(row.Text), func(e []lexicon.Evidence) { in.evidence[i] = slices.Clone(e) })
+	}
+	namesOnly, unnamed := lexicon.New(lexicon.Table{Scales: words.Scales}, labels), make([]float64, len(labels))
+	for i, row := range train {
+		namesOnly.Weigh(normalise.Text(row.Text), func(e []lexicon.Evidence) {
+			for _, label := range taught[i] {
+				unnamed[label] += float64(1 - e[label][lexicon.Name])
+			}
+		})
+	}
+	for label := range in.labels {
+		l := &in.labels[label]
+		l.silence = math.Log((unnamed[label] + 1) / (l.rows + 1))
+	}
+}
+
+// judge measures scores for the dev rows.
+type judge struct {
+	model  *modelfile.Model
+	rows   []table.Row
+	gold   [][]int // (rows): those of their labels that the model has
+	taught []int   // (labels): their training rows
+}
+
+// loss is the log loss, summed over all rows and labels.
+func (j judge) loss(scores [][]float32) (sum float64) {
+	for row, gold := range j.gold {
+		for _, p := range scores[row] {
+			sum -= math.Log(1 - bounded(p))
+		}
+		for _, label := range gold {
+			sum -= logit(scores[row][label])
+		}
+	}
+	return sum
+}
