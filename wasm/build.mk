@@ -1,9 +1,9 @@
 # The engine, its npm package, and the tools that check all JavaScript in the tree.
 
 NODE_MODULES := node_modules/.package-lock.json
-JS_PACKAGE := dist/js/index.js dist/js/engine.wasm dist/js/index.d.ts dist/js/package.json dist/js/README.md dist/js/LICENSE
+JS_PACKAGE := dist/js/index.js dist/js/engine.wasm dist/js/engine-mecab.wasm dist/js/index.d.ts dist/js/package.json dist/js/README.md dist/js/LICENSE
 
-.PHONY: js lint-js test-js
+.PHONY: js lint-js test-js test-mecab
 
 $(NODE_MODULES): package.json package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
@@ -11,10 +11,17 @@ $(NODE_MODULES): package.json package-lock.json
 js: $(JS_PACKAGE)
 
 # Go knows when to rebuild. The file keeps its date unless it changed, so that make can know too.
-dist/js/engine.wasm: FORCE
+dist/js/engine.wasm: ENGINE_TAGS := engine
+dist/js/engine-mecab.wasm: ENGINE_TAGS := engine,mecab
+dist/js/engine.wasm dist/js/engine-mecab.wasm: FORCE
 	@mkdir -p build $(@D)
-	GOOS=js GOARCH=wasm go build -tags engine -trimpath -buildvcs=false -ldflags='-s -w' -o build/engine.wasm ./wasm/engine
-	@cmp -s build/engine.wasm $@ || cp build/engine.wasm $@
+	GOOS=js GOARCH=wasm go build -tags $(ENGINE_TAGS) -trimpath -buildvcs=false -ldflags='-s -w' -o build/$(@F) ./wasm/engine
+	@cmp -s build/$(@F) $@ || cp build/$(@F) $@
+
+# A site gets it in place of the ordinary engine where its model needs it.
+page: trainer/site/built/engine-mecab.wasm.gz
+trainer/site/built/engine-mecab.wasm.gz: dist/js/engine-mecab.wasm
+	gzip -9nc $< >$@
 
 # Go's loader, in a function that hides the global object from it.
 build/go-runtime.js: dist/js/engine.wasm
@@ -47,5 +54,11 @@ test-js: $(JS_PACKAGE)
 	go run ./wasm/test/fixtures build/js-fixtures
 	node --test --test-concurrency=1 --test-reporter=spec wasm/test/*.test.js
 
+build/mecab-model.safetensors: $(CORPUS) bin/trainer-torch | bin/trainer
+	bin/trainer train $< --out $@ --encoder trainer/testdata/encoders/bert-japanese --method plain --freeze 0 --epochs 4 --learning-rate 1.5e-3 --device cpu
+
+test-mecab: bin/trainer $(JS_PACKAGE) $(TEST_MODEL) build/mecab-model.safetensors
+	MODEL=$(TEST_MODEL) MECAB_MODEL=build/mecab-model.safetensors node --test --test-reporter=spec wasm/test/mecab/mecab.test.js
+
 LINTS += lint-js
-TESTS += test-js
+TESTS += test-js test-mecab

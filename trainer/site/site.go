@@ -14,6 +14,10 @@ import (
 	"maps"
 	"slices"
 	"text/template"
+
+	"shiwake/shared/ipadic"
+	"shiwake/shared/modelfile"
+	"shiwake/shared/token"
 )
 
 //go:embed all:built
@@ -43,10 +47,14 @@ func New(model []byte) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	return assemble(built, model)
+	m, err := modelfile.Read(model)
+	if err != nil {
+		return nil, err
+	}
+	return assemble(built, model, token.NeedsMeCab(m.Tokenizer))
 }
 
-func assemble(built fs.FS, model []byte) (*Site, error) {
+func assemble(built fs.FS, model []byte, needsMeCab bool) (*Site, error) {
 	s := &Site{assets: map[string][]part{}, text: map[string]string{}}
 	for _, file := range []string{Index, "page.css", "boot.js", "download-worker.js", serviceWorker, licences} {
 		content, err := fs.ReadFile(built, file)
@@ -55,8 +63,13 @@ func assemble(built fs.FS, model []byte) (*Site, error) {
 		}
 		s.text[file] = string(content)
 	}
+	engine := "engine.wasm.gz"
+	if needsMeCab {
+		engine = "engine-mecab.wasm.gz"
+		s.text[licences] += "\n\nThe model includes IPADIC:\n\n" + ipadic.Notice
+	}
 	for name, file := range map[string]string{
-		"page": "page.wasm.gz", "engine": "engine.wasm.gz", "engineWorker": "engine-worker.js.gz",
+		"page": "page.wasm.gz", "engine": engine, "engineWorker": "engine-worker.js.gz",
 		"sheet": "sheet.wasm.gz", "sheetWorker": "sheet-worker.js.gz",
 	} {
 		packed, err := fs.ReadFile(built, file)

@@ -27,13 +27,13 @@ func testSite(t *testing.T, model string) *Site {
 	} {
 		built[name] = &fstest.MapFile{Data: []byte(name)}
 	}
-	s, err := assemble(built, []byte(model))
+	s, err := assemble(built, []byte(model), false)
 	require.NoError(t, err)
 	return s
 }
 
 func TestWithoutTheBuiltPage(t *testing.T) {
-	_, err := assemble(fstest.MapFS{}, nil)
+	_, err := assemble(fstest.MapFS{}, nil, false)
 	assert.ErrorIs(t, err, ErrNotBuilt)
 }
 

@@ -1,6 +1,7 @@
 //go:build js
 
 // Command engine is the classifier built to WebAssembly. One instance holds one model.
+// With the build tag "mecab" it also runs the models that cut words with MeCab.
 //
 // It sets the global "engine" to an object of functions, which wasm/js calls. Each returns its
 // answer as JSON text, or an object with the code and message of an error.
@@ -14,7 +15,10 @@ import (
 	"shiwake/shared/classifier"
 	"shiwake/shared/kernel"
 	"shiwake/shared/modelfile"
+	"shiwake/shared/token"
 )
+
+var errNeedsMeCab = errors.New("this model cuts words with MeCab, which only engine-mecab.wasm has")
 
 type engine struct {
 	file  []byte
@@ -45,6 +49,9 @@ func (e *engine) reserve(_ js.Value, args []js.Value) any {
 // load reads the reserved file and gives the model's description.
 func (e *engine) load([]js.Value) (json []byte, err error) {
 	if e.model, err = classifier.Load(e.file); err != nil {
+		if m, errRead := modelfile.Read(e.file); !token.HasMeCab && errRead == nil && token.NeedsMeCab(m.Tokenizer) {
+			return nil, errNeedsMeCab
+		}
 		return nil, err
 	}
 	return e.model.Info().AppendJSON(nil), nil
@@ -101,6 +108,8 @@ func code(err error) string {
 		return "damaged"
 	case errors.Is(err, modelfile.ErrNewer):
 		return "newer"
+	case errors.Is(err, errNeedsMeCab):
+		return "needs-mecab"
 	case errors.Is(err, classifier.ErrTooLong):
 		return "too-long"
 	default:

@@ -21,17 +21,24 @@ import { read } from "./source.js";
  * @typedef {Exports & {memory: WebAssembly.Memory}} Engine
  */
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
-let packaged;
+/** The package's engines. Bundlers find a file only by an address that is written out like this. */
+const addresses = {
+  ordinary: () => new URL("./engine.wasm", import.meta.url),
+  mecab: () => new URL("./engine-mecab.wasm", import.meta.url),
+};
+
+/** @type {Partial<Record<keyof typeof addresses, Promise<WebAssembly.Module>>>} */
+const packaged = {};
 
 /**
  * @param {LoadOptions} options
+ * @param {keyof typeof addresses} kind
  * @returns {Promise<Engine>}
  */
-export async function startEngine(options) {
+export async function startEngine(options, kind) {
   const kernelBytes = chooseKernels(options.kernels);
   const [engineModule, kernelModule] = await Promise.all([
-    options.engine ? compile(options.engine) : compilePackaged(),
+    options.engine ? compile(options.engine) : compilePackaged(kind),
     WebAssembly.compile(kernelBytes),
   ]);
   const { scope, memory } = await startGo(engineModule, kernelModule);
@@ -47,12 +54,12 @@ function chooseKernels(wanted) {
   return usable;
 }
 
-function compilePackaged() {
-  packaged ??= compile(new URL("./engine.wasm", import.meta.url)).catch((error) => {
-    packaged = undefined; // so that a later load tries again
+/** @param {keyof typeof addresses} kind */
+function compilePackaged(kind) {
+  return (packaged[kind] ??= compile(addresses[kind]()).catch((error) => {
+    delete packaged[kind]; // so that a later load tries again
     throw error;
-  });
-  return packaged;
+  }));
 }
 
 /** @param {Source | WebAssembly.Module} source */
@@ -64,7 +71,7 @@ async function compile(source) {
   try {
     return await WebAssembly.compile(bytes);
   } catch (cause) {
-    const remedy = "check that the server sends the package's engine.wasm, and that the page's policy allows 'wasm-unsafe-eval'";
+    const remedy = "check that the server sends the package's engine.wasm and engine-mecab.wasm, and that the page's policy allows 'wasm-unsafe-eval'";
     throw new ShiwakeError("download", `the engine could not be compiled; ${remedy}`, { cause });
   }
 }

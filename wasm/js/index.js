@@ -13,8 +13,13 @@ const group = { texts: 256, characters: 1 << 16 };
 
 /** @type {typeof api.load} */
 export async function load(source, options = {}) {
-  const [pieces, engine] = await Promise.all([read(source, options), startEngine(options)]);
-  return new Model(engine, pieces);
+  const [pieces, engine] = await Promise.all([read(source, options), startEngine(options, "ordinary")]);
+  try {
+    return new Model(engine, pieces);
+  } catch (error) {
+    if (options.engine || !(error instanceof ShiwakeError) || error.code !== "needs-mecab") throw error;
+    return new Model(await startEngine(options, "mecab"), pieces);
+  }
 }
 
 class Model {

@@ -73,7 +73,7 @@ export interface Progress {
 }
 
 export interface LoadOptions {
-  /** The package's engine.wasm, where it cannot be fetched from beside index.js. */
+  /** The package's engine.wasm (engine-mecab.wasm for a MeCab model), where it cannot be fetched from beside index.js. */
   engine?: Source | WebAssembly.Module;
   /** "simd128" forgoes relaxed SIMD, as Safari and Node 20 must. */
   kernels?: "auto" | "simd128";
@@ -89,6 +89,7 @@ export type ErrorCode =
   | "damaged"
   | "newer"
   | "unsupported"
+  | "needs-mecab"
   | "too-long"
   | "bad-argument"
   | "freed"

@@ -11,7 +11,7 @@ bin/trainer: worker
 # Go knows when to rebuild. The file keeps its date unless it changed, so that make can know too.
 build/worker.wasm: FORCE
 	@mkdir -p $(@D)
-	GOOS=js GOARCH=wasm GOWASM=satconv,signext go build -tags engine -trimpath -buildvcs=false -ldflags='-s -w' -o $@.new ./wasm/worker
+	GOOS=js GOARCH=wasm GOWASM=satconv,signext go build -tags engine,mecab -trimpath -buildvcs=false -ldflags='-s -w' -o $@.new ./wasm/worker
 	@cmp -s $@.new $@ || cp $@.new $@
 
 $(WORKER)/worker.wasm.gz: build/worker.wasm
