@@ -14,6 +14,8 @@ endif
 WITH_LIBTORCH := scripts/with-libtorch.sh '$(CACHE)'
 GOLANGCI_LINT := $(CACHE)/golangci-lint-2.15.0/golangci-lint
 PYTHON_LINTERS := $(CACHE)/ruff-0.17.8-mypy-2.5.0
+# A tenth of the bundled corpus, from which the ready-made model does not learn.
+SAMPLE := $(patsubst %,weights/corpus/%.jsonl,buildings factories it utilities vehicles)
 CORPUS := build/corpus.jsonl
 TEST_MODEL := build/test-model.safetensors
 DEMO_MODEL := build/demo.safetensors
@@ -38,7 +40,7 @@ bin/trainer-torch: FORCE
 demo: build $(DEMO_MODEL)
 	bin/trainer serve --model $(DEMO_MODEL) --addr $(DEMO_ADDR)
 
-$(CORPUS): $(wildcard weights/corpus/*.jsonl)
+$(CORPUS): $(SAMPLE)
 	mkdir -p $(@D)
 	cat $^ >$@
 

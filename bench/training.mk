@@ -1,17 +1,31 @@
-# The default recipe's accuracy on the failure reports, beside the same recipe in transformers.
-# docs/training.md explains the figures.
+# The default recipe's accuracy, training speed beside transformers, and the papers' tables.
+# docs/training.md and docs/methods.md explain the figures.
 
 TRAINING_PEER := $(CACHE)/training-peer
 SEEDS ?= 1 2 3
+TABLES ?= tmix smoothing mixtext
+BENCHES += bench-training
 
-.PHONY: bench-accuracy
+.PHONY: bench-accuracy bench-training bench-tables
 
 $(TRAINING_PEER)/installed: bench/training/requirements.txt
 	scripts/python-env.sh '$(@D)' --requirement $<
 	touch $@
 
-bench-accuracy: $(TRAINING_PEER)/installed
+bench-training: build $(TRAINING_PEER)/installed
+	'$(TRAINING_PEER)/bin/python' bench/training/speed.py '$(DATA)' dist/bench/training.json
+
+# Trains with default options, on the set's own dev rows if it has any.
+train-default = bin/trainer train '$(DATA)/$1/train.jsonl' $(addprefix --dev ,$(wildcard $(DATA)/$1/dev.jsonl)) --out build/$1.safetensors
+
+bench-accuracy: build
+	mkdir -p build
 	set -e; for seed in $(SEEDS); do \
-	  $(WITH_LIBTORCH) go run ./bench/training '$(DATA)/reports' --seed $$seed $$([ $$seed != 1 ] || echo --agreement); \
-	  '$(TRAINING_PEER)/bin/python' bench/training/reference.py '$(DATA)/reports' --seed $$seed; \
+	  $(call train-default,reports) --seed $$seed; \
+	  go run ./bench/training '$(DATA)/reports' build/reports.safetensors; \
 	done
+	set -e; $(foreach set,news_tags reuters chabsa,$(call train-default,$(set)); \
+	  bin/trainer eval '$(DATA)/$(set)/test.jsonl' --model build/$(set).safetensors --json;)
+
+bench-tables:
+	set -e; for table in $(TABLES); do $(WITH_LIBTORCH) go run ./bench/tables $$table --data '$(DATA)'; done

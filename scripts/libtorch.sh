@@ -1,17 +1,18 @@
 #!/usr/bin/env bash
 # Prints the folder of a libtorch (with include/ and lib/): the one that LIBTORCH names, else one
-# that is already installed, else a CPU build fetched into the cache.
+# that is already installed, else one fetched into the cache. With an NVIDIA GPU, a CUDA build comes first.
 # usage: libtorch.sh CACHE
 set -euo pipefail
 cache=$1
 oldest=2.11
 current=2.14
+needed=libtorch_cpu.so
 
 fail() { echo "$*" >&2; exit 1; }
 
 usable() {
   local version
-  [ -f "$1/lib/libtorch_cpu.so" ] && [ -f "$1/include/torch/csrc/api/include/torch/torch.h" ] || return 1
+  [ -f "$1/lib/$needed" ] && [ -f "$1/include/torch/csrc/api/include/torch/torch.h" ] || return 1
   version=$(sed -n 's/^set(PACKAGE_VERSION "\([0-9.]*\).*/\1/p' "$1/share/cmake/Torch/TorchConfigVersion.cmake" 2>/dev/null)
   printf '%s\n' "$oldest" "$version" | sort -CV
 }
@@ -27,10 +28,32 @@ pytorch_folder() {
   python3 -c 'import importlib.util as u; print(u.find_spec("torch").submodule_search_locations[0])' 2>/dev/null || true
 }
 
-fetch_with_pip() {
-  local install=(python3 -m pip install --quiet --target "$1" "torch==$current.*")
-  # Only PyTorch's own index has the CPU wheel. The default index's wheel is larger, and runs on a CPU too.
-  "${install[@]}" --no-deps --retries 0 --index-url "${TORCH_CPU_INDEX:-https://download.pytorch.org/whl/cpu}" || "${install[@]}"
+# The default index's wheel is the CUDA build. It runs on a processor too.
+install_wheel() { python3 -m pip install --quiet --target "$1" "${@:2}" "torch==$current.*"; }
+
+fetch_for_cpu() {
+  local build='cpu*'
+  [ "$(uname -m)" != x86_64 ] || build='cpu_mkl*'
+  "$(dirname "$0")/conda-create.sh" "$1" "libtorch=$current.*=$build" ||
+    install_wheel "$1" --no-deps --retries 0 --index-url "${TORCH_CPU_INDEX:-https://download.pytorch.org/whl/cpu}" ||
+    install_wheel "$1"
+}
+
+# usage: find_or_fetch FOLDER FETCHER
+find_or_fetch() {
+  local folder
+  for folder in "${CONDA_PREFIX:-}" "$(pytorch_folder)" /usr/local/libtorch /opt/libtorch; do
+    answer_if_usable "$folder"
+  done
+  if [ ! -f "$1/complete" ]; then
+    echo "Fetching libtorch $current into $1" >&2
+    rm -rf "$1"
+    mkdir -p "$cache"
+    "$2" "$1" >&2 || return 0
+    touch "$1/complete"
+  fi
+  answer_if_usable "$1"
+  answer_if_usable "$1/torch"
 }
 
 if [ -n "${LIBTORCH:-}" ]; then
@@ -38,26 +61,9 @@ if [ -n "${LIBTORCH:-}" ]; then
   fail "LIBTORCH=$LIBTORCH is not a libtorch $oldest or later. Name the folder that holds its include/, lib/ and share/, or unset LIBTORCH."
 fi
 
-fetched=$cache/libtorch-$current
-answer_if_usable "${CONDA_PREFIX:-}"
-answer_if_usable "$(pytorch_folder)"
-answer_if_usable /usr/local/libtorch
-answer_if_usable /opt/libtorch
-
-if [ ! -f "$fetched/complete" ]; then
-  echo "Fetching libtorch $current into $fetched" >&2
-  rm -rf "$fetched"
-  mkdir -p "$cache"
-  if conda=$(type -P micromamba mamba conda | head -n 1; true) && [ -n "$conda" ]; then
-    [ "$(uname -m)" = x86_64 ] && build='cpu_mkl*' || build='cpu*'
-    "$conda" create --yes --quiet --prefix "$fetched" --override-channels --channel conda-forge "libtorch=$current.*=$build" >&2
-  elif python3 -m pip --version >/dev/null 2>&1; then
-    fetch_with_pip "$fetched" >&2
-  else
-    fail "Training needs libtorch. Install micromamba, conda or pip so that it can be fetched, or set LIBTORCH to its folder."
-  fi
-  touch "$fetched/complete"
+if [ "${CUDA_VISIBLE_DEVICES-all}" != "" ] && nvidia-smi --list-gpus >/dev/null 2>&1; then
+  needed=libtorch_cuda.so find_or_fetch "$cache/libtorch-$current-cuda" install_wheel
+  echo "No CUDA build of libtorch could be had (fetching it needs pip), so training will use the processor." >&2
 fi
-answer_if_usable "$fetched"
-answer_if_usable "$fetched/torch"
-fail "$fetched holds no usable libtorch. Delete it and run make again, or set LIBTORCH."
+find_or_fetch "$cache/libtorch-$current" fetch_for_cpu
+fail "Training needs libtorch, and $cache/libtorch-$current holds none. Install micromamba, conda or pip so that it can be fetched, or set LIBTORCH to its folder."

@@ -6,12 +6,9 @@ folder=$1
 shift
 
 if ! "$folder/bin/python" -m pip --version >/dev/null 2>&1 && ! python3 -m venv --clear "$folder" >/dev/null 2>&1; then
-  conda=$(type -P micromamba mamba conda | head -n 1; true)
-  if [ -z "$conda" ]; then
+  if ! "$(dirname "$0")/conda-create.sh" "$folder" python=3.12 pip; then
     echo "This step needs Python. Install python3-venv, micromamba or conda." >&2
     exit 1
   fi
-  rm -rf "$folder"
-  "$conda" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge python=3.12 pip
 fi
 "$folder/bin/python" -m pip install --quiet "$@"

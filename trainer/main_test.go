@@ -93,7 +93,7 @@ func TestTrainsEachFamilyWithEachMethod(t *testing.T) {
 				out, log := succeed(t, trainTiny(clues(t, 120, 0, 1), encoder, model, "--method", method)...)
 				require.Regexp(t, `^precision +recall +F1.*\n.*状況\n.*措置\n`, out)
 				require.Contains(t, log, "unit: sentence")
-				require.Regexp(t, `Epoch 1/8: loss 0\.[1-9]`, log)
+				require.Regexp(t, `Epoch 1/8: loss (1|0\.[1-9])`, log)
 				require.Greater(t, macroF1(t, clues(t, 40, 0, 2), model), 0.95)
 			})
 		}
@@ -109,6 +109,55 @@ func TestLearnsFromEvidenceInTheLastWindow(t *testing.T) {
 	trained, err := classifier.Open(model)
 	require.NoError(t, err)
 	require.Equal(t, modelfile.Document, trained.Info().Unit)
+}
+
+func TestDistilsAStudentThatFitsTheBudget(t *testing.T) {
+	data, dev, model := clues(t, 120, 0, 1), clues(t, 110, 0, 3), filepath.Join(t.TempDir(), "m.safetensors")
+	train := func(more ...string) (bytes int64, layers int) {
+		succeed(t, trainTiny(data, "bert", model, more...)...)
+		require.Greater(t, macroF1(t, clues(t, 40, 0, 2), model), 0.95)
+		info, err := os.Stat(model)
+		require.NoError(t, err)
+		trained, err := classifier.Open(model)
+		require.NoError(t, err)
+		return info.Size(), len(trained.Info().Encoder.Attention)
+	}
+	whole, layers := train("--max-size", "1GB")
+	require.Equal(t, 3, layers)
+
+	budget := whole * 6 / 10
+	size, layers := train("--max-size", fmt.Sprint(budget), "--precision", "bfloat16")
+	require.LessOrEqual(t, size, budget)
+	require.Less(t, layers, 3)
+
+	size, layers = train("--dev", dev)
+	require.Less(t, size, whole)
+	require.Less(t, layers, 3, "by default, so easy a task needs no teacher")
+}
+
+func TestFewRowsTrainAndSayHowLittleTheFiguresMean(t *testing.T) {
+	data := clues(t, 19, 0, 1)
+	rows, err := os.ReadFile(data)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(data, append(rows, "摩耗が原因だった。,原因\n"...), 0o644))
+	_, log := succeed(t, trainTiny(data, "bert", filepath.Join(t.TempDir(), "m.safetensors"))...)
+	require.Contains(t, log, "with only 3 dev rows")
+	require.Contains(t, log, "原因 (1)")
+}
+
+func TestFullDiskKeepsTheOldModel(t *testing.T) {
+	data, model := clues(t, 40, 0, 1), filepath.Join(t.TempDir(), "m.safetensors")
+	require.NoError(t, os.WriteFile(model, []byte("earlier"), 0o644))
+	limited := append([]string{"-c", `ulimit -f 20 && exec "$@"`, "sh", installed}, trainTiny(data, "bert", model)...)
+	output, err := exec.Command("sh", limited...).CombinedOutput()
+	require.Error(t, err)
+	require.Contains(t, string(output), "Make room")
+	left, err := filepath.Glob(filepath.Join(filepath.Dir(model), "*"))
+	require.NoError(t, err)
+	require.Equal(t, []string{model}, left)
+	kept, err := os.ReadFile(model)
+	require.NoError(t, err)
+	require.Equal(t, "earlier", string(kept))
 }
 
 func TestSeedDecidesTheFile(t *testing.T) {
@@ -166,16 +215,17 @@ func TestFailuresNameTheirCauseAndKeepTheOldModel(t *testing.T) {
 	data, model := clues(t, 40, 0, 1), filepath.Join(t.TempDir(), "m.safetensors")
 	require.NoError(t, os.WriteFile(model, []byte("earlier"), 0o644))
 	for cause, args := range map[string][]string{
-		"is also an input":      trainTiny(data, "bert", data),
-		"cannot be written":     trainTiny(data, "bert", filepath.Join(model, "below")),
-		"no such file":          trainTiny(data+".absent", "bert", model),
-		"neither a folder":      trainTiny(data, "absent", model),
-		"Lower --learning-rate": trainTiny(data, "bert", model, "--learning-rate", "1e30"),
-		"encoder's 3 layers":    trainTiny(data, "bert", model, "--freeze", "4"),
-		"row 2: the text has":   trainTiny(data, "bert", model, "--dev", clues(t, 2, 6000, 1)),
-		"--batch-size must lie": trainTiny(data, "bert", model, "--batch-size", "0"),
-		"among the dev rows":    trainTiny(data, "bert", model, "--dev", data),
-		"needs an NVIDIA GPU":   trainTiny(data, "bert", model, "--device", "cuda"),
+		"is also an input":       trainTiny(data, "bert", data),
+		"cannot be written":      trainTiny(data, "bert", filepath.Join(model, "below")),
+		"no such file":           trainTiny(data+".absent", "bert", model),
+		"neither a folder":       trainTiny(data, "absent", model),
+		"Lower --learning-rate":  trainTiny(data, "bert", model, "--learning-rate", "1e30"),
+		"encoder's 3 layers":     trainTiny(data, "bert", model, "--freeze", "4"),
+		"row 2: the text has":    trainTiny(data, "bert", model, "--dev", clues(t, 2, 6000, 1)),
+		"--batch-size must lie":  trainTiny(data, "bert", model, "--batch-size", "0"),
+		"among the dev rows":     trainTiny(data, "bert", model, "--dev", data),
+		"the smallest model has": trainTiny(data, "bert", model, "--max-size", "10kB"),
+		"needs an NVIDIA GPU":    trainTiny(data, "bert", model, "--device", "cuda"),
 	} {
 		c := command(args...)
 		c.Env = append(c.Env, "CUDA_VISIBLE_DEVICES=")

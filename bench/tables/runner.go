@@ -100,7 +100,7 @@ func (r *runner) fit(ctx context.Context, inputs train.Inputs, args []string) (r
 		if err != nil {
 			return run{}, err
 		}
-		file, err := plan.Export(outcome, os.Stderr)
+		file, err := plan.Export(ctx, outcome, os.Stderr)
 		if err != nil {
 			return run{}, err
 		}
@@ -116,7 +116,7 @@ func (r *runner) plan(ctx context.Context, inputs train.Inputs, args []string) (
 	if _, err := kong.Must(&options).Parse(args); err != nil {
 		return nil, err
 	}
-	if inputs != r.inputs {
+	if inputs.Data != r.inputs.Data || inputs.Unlabelled != r.inputs.Unlabelled {
 		if r.prepared, err = train.Prepare(ctx, inputs, options, os.Stderr); err != nil {
 			return nil, err
 		}

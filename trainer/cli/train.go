@@ -29,6 +29,10 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
+	if c.Device, err = job.FindDevice(ctx, helper, c.Device); err != nil {
+		return err
+	}
+	fmt.Fprintln(std.Err, "Device:", c.Device)
 	plan, err := train.NewPlan(ctx, train.Inputs{Data: c.Data, Dev: c.Dev, Unlabelled: c.Unlabeled, Columns: c.columns()}, c.Options, std.Err)
 	if err != nil {
 		return err
@@ -38,7 +42,7 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	file, err := plan.Export(outcome, std.Err)
+	file, err := plan.Export(ctx, outcome, std.Err)
 	if err != nil {
 		return err
 	}
@@ -57,5 +61,6 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	report.Print(std.Out)
+	plan.Caution(std.Err)
 	return nil
 }

@@ -1,4 +1,4 @@
-// Package compress makes a trained model small: fewer pieces in its vocabulary, fewer bits in its weights.
+// Package compress makes a trained model small: fewer pieces in its vocabulary, fewer layers, fewer bits.
 package compress
 
 import (
@@ -10,11 +10,12 @@ import (
 
 type affine = weights.Affine[weights.Array]
 
-// Quantize rounds the encoder's matrices to integers. Norms, biases and the head stay as they are.
-func Quantize(m *weights.Model[weights.Array]) (modelfile.Encoder, modelfile.Head) {
+// Quantize rounds the encoder's matrices to integers, and its token embeddings to so many bits.
+// Norms, biases and the head stay as they are.
+func Quantize(m *weights.Model[weights.Array], bits int) (modelfile.Encoder, modelfile.Head) {
 	encoder := modelfile.Encoder{
 		Config:        m.Config,
-		Tokens:        modelfile.NewTable(m.Tokens.Values, m.Width, 8),
+		Tokens:        modelfile.NewTable(m.Tokens.Values, m.Width, bits),
 		Positions:     modelfile.NewTable(m.Positions.Values, m.Width, 8),
 		EmbeddingNorm: norm(m.EmbeddingNorm),
 		FinalNorm:     norm(m.FinalNorm),

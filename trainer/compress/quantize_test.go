@@ -16,7 +16,7 @@ func TestEngineMatchesTransformers(t *testing.T) {
 	for _, name := range traintest.Encoders {
 		t.Run(name, func(t *testing.T) {
 			g := traintest.Load(t, name)
-			quantized, _ := compress.Quantize(g.Model)
+			quantized, _ := compress.Quantize(g.Model, 8)
 			engine, err := encoder.New(&quantized)
 			require.NoError(t, err)
 			for i, text := range g.Texts {

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/japanese"
+
 	"shiwake/shared/token"
 )
 
@@ -14,7 +16,7 @@ const (
 	// A script that has this share of the letters is one of the data's own, and keeps all its pieces.
 	mainScriptShare = 0.2
 	// Any other script that occurs keeps this many of its likeliest pieces, as do Latin and symbols.
-	minorScriptPieces = 8000
+	minorScriptPieces = 4000
 )
 
 // Vocabulary returns the ids worth keeping for text like this: the pieces of its languages, whether
@@ -32,6 +34,7 @@ func Vocabulary(pieces []token.Piece, whole *token.Tokenizer, texts []string) []
 
 	scripts := scriptNames{}
 	quota := scripts.quotas(texts, len(pieces))
+	inJapanese := slices.ContainsFunc(texts, func(text string) bool { return strings.ContainsFunc(text, isKana) })
 	likeliest := make([]int, len(pieces))
 	for id := range likeliest {
 		likeliest[id] = id
@@ -42,7 +45,7 @@ func Vocabulary(pieces []token.Piece, whole *token.Tokenizer, texts []string) []
 		text := strings.TrimPrefix(strings.TrimPrefix(pieces[id].Text, "##"), "▁")
 		if pieces[id].Required || utf8.RuneCountInString(text) <= 1 {
 			keep[id] = true
-		} else if script := scripts.ofPiece(text); quota[script] > 0 {
+		} else if script := scripts.ofPiece(text); quota[script] > 0 && (!inJapanese || !isChinese(text)) {
 			quota[script]--
 			keep[id] = true
 		}
@@ -55,6 +58,16 @@ func Vocabulary(pieces []token.Piece, whole *token.Tokenizer, texts []string) []
 		}
 	}
 	return ids
+}
+
+func isKana(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana) }
+
+// isChinese reports whether a piece has an ideograph that Japan's standard character set lacks.
+func isChinese(piece string) bool {
+	return strings.ContainsFunc(piece, func(r rune) bool {
+		_, err := japanese.ShiftJIS.NewEncoder().String(string(r))
+		return err != nil && unicode.Is(unicode.Han, r)
+	})
 }
 
 // scriptNames remembers each character's script, since looking one up tries every script.
@@ -72,7 +85,7 @@ func (known scriptNames) of(r rune) string {
 			known[r] = name
 		}
 	}
-	if unicode.In(r, unicode.Hiragana, unicode.Katakana) {
+	if isKana(r) {
 		known[r] = "Han" // Japanese words mix the three
 	}
 	return known[r]

@@ -12,7 +12,7 @@ import (
 )
 
 func TestVocabularyKeepsTheLanguageAndEveryCharacter(t *testing.T) {
-	pieces := []string{"[UNK]", "[CLS]", "[SEP]", "ポンプ", "バルブ", "н", "##а", "насос", "펌프"}
+	pieces := []string{"[UNK]", "[CLS]", "[SEP]", "ポンプ", "バルブ", "н", "##а", "насос", "펌프", "設備", "设备", "设"}
 	for i := range 9000 {
 		pieces = append(pieces, fmt.Sprint("w", i))
 	}
@@ -32,8 +32,8 @@ func TestVocabularyKeepsTheLanguageAndEveryCharacter(t *testing.T) {
 		kept[pieces[id]] = true
 	}
 	for piece, want := range map[string]bool{
-		"[UNK]": true, "バルブ": true, "н": true, "##а": true, "w0": true, "w8999": true,
-		"насос": false, "펌프": false, "w8998": false,
+		"[UNK]": true, "バルブ": true, "н": true, "##а": true, "w0": true, "w8999": true, "設備": true, "设": true,
+		"насос": false, "펌프": false, "w8998": false, "设备": false,
 	} {
 		require.Equal(t, want, kept[piece], piece)
 	}

@@ -1,4 +1,5 @@
-// Command trainer-torch does the part of `trainer train` that needs libtorch.
+// Command trainer-torch does the part of `trainer train` that needs libtorch. Given a --device
+// choice as its argument, it only prints the device that it would use.
 package main
 
 import (
@@ -13,13 +14,21 @@ import (
 )
 
 func main() {
-	// The heap is a few large slices without pointers, so collecting often costs little.
-	debug.SetGCPercent(20)
-	fit := func(ctx context.Context, j *job.Job) (*job.Outcome, error) {
-		return loop.Fit(ctx, j, network.Starts{}, os.Stderr)
-	}
-	if err := job.Serve(os.Stdin, os.Stdout, fit); err != nil {
+	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func run() error {
+	if len(os.Args) == 2 {
+		device, err := loop.Device(os.Args[1])
+		fmt.Print(device)
+		return err
+	}
+	// The heap is a few large slices without pointers, so collecting often costs little.
+	debug.SetGCPercent(10)
+	return job.Serve(os.Stdin, os.Stdout, func(ctx context.Context, j *job.Job) (*job.Outcome, error) {
+		return loop.Fit(ctx, j, network.Starts{}, os.Stderr)
+	})
 }

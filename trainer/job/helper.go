@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strings"
 )
 
 // helperName is the program that links libtorch, installed beside the trainer.
@@ -29,6 +30,15 @@ func FindHelper() (string, error) {
 		return "", fmt.Errorf("training needs %s beside %s. `make build` builds both on Linux", helperName, self)
 	}
 	return path, nil
+}
+
+// FindDevice asks the helper what a --device choice comes to on this machine: cpu or cuda.
+func FindDevice(ctx context.Context, helper, asked string) (string, error) {
+	device, err := exec.CommandContext(ctx, helper, asked).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		return "", errors.New(strings.TrimSpace(string(exit.Stderr)))
+	}
+	return string(device), err
 }
 
 // Run has the helper do the job, with its progress going to log.

@@ -12,7 +12,7 @@ import (
 // Job is one training run.
 type Job struct {
 	Settings
-	Model                  *weights.Model[weights.Array] // pretrained, without a head
+	Model                  *weights.Model[weights.Array] // where training starts
 	Labels                 int
 	NeverEmpty             bool // see modelfile.Model
 	Train, Dev, Unlabelled []Example

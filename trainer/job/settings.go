@@ -6,12 +6,12 @@ type Settings struct {
 	BatchSize    int
 	LearningRate float64 // the encoder's peak rate
 	HeadRate     float64
-	HeadUnits    int
-	PriorBias    bool // outputs start at each label's log odds, so no steps go to learning that most are absent
 	Dropout      float64
 	Frozen       int     // this many of the lowest layers stay as they are, and with any, the embeddings
 	Threshold    float32 // the same for every label; 0 has them chosen on the dev rows
 	Seed         uint64
+	BFloat16     bool   // for the matrix products
+	Students     []int  // the depths, ascending, of shallower models that learn from this one as it learns
 	Device       string // auto, cpu or cuda
 	// Bare runs the papers' loop: constant rates, batches drawn at random, no clipping, and
 	// dropout on attention weights too.

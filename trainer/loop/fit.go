@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"time"
 
@@ -14,34 +13,38 @@ import (
 
 	"shiwake/trainer/job"
 	"shiwake/trainer/network"
-	"shiwake/trainer/objective"
 	"shiwake/trainer/smoothing"
 	"shiwake/trainer/torch"
 	"shiwake/trainer/weights"
 )
 
 const (
-	// maxRemembered bounds the kept output of frozen layers: 1 GiB, or 700,000 tokens of width 384.
-	maxRemembered = 1 << 28
+	// maxRemembered bounds the kept output of frozen layers: 1.5 GiB, or two million tokens of width 384.
+	maxRemembered = 3 << 28
 	// saveInterval is the most work that a killed run loses. The end of an epoch is saved too, if
 	// the work since the last save took workPerSave times as long as that did.
 	saveInterval = 5 * time.Minute
 	workPerSave  = 50
-	// trimInterval keeps the cost of fetching trimmed memory again small.
-	trimInterval = 10 * time.Second
 )
+
+// Device resolves "auto", and refuses "cuda" where there is none.
+func Device(asked string) (string, error) {
+	if asked != "cpu" && torch.HasCUDA() {
+		return "cuda", nil
+	} else if asked == "cuda" {
+		return "", errors.New("--device cuda needs an NVIDIA GPU with its driver, and a CUDA build of libtorch, which `make build` fetches where it sees one. Use --device cpu here")
+	}
+	return "cpu", nil
+}
 
 // Fit does a job, and reports its progress to log. Jobs with the same examples and frozen layers may
 // share their starts.
 func Fit(ctx context.Context, j *job.Job, starts network.Starts, log io.Writer) (best *job.Outcome, err error) {
-	device, name := torch.CPU, "cpu"
-	if j.Device != "cpu" && torch.HasCUDA() {
-		device, name = torch.CUDA, "cuda"
-	} else if j.Device == "cuda" {
-		return nil, errors.New("--device cuda needs an NVIDIA GPU with its driver, and a CUDA build of libtorch (set LIBTORCH and run `make build`). Use --device cpu here")
+	name, err := Device(j.Device)
+	if err != nil {
+		return nil, err
 	}
-	fmt.Fprintln(log, "Device:", name)
-	err = torch.Run(device, func(s *torch.Scope) error {
+	err = torch.Run(map[string]torch.Device{"cpu": torch.CPU, "cuda": torch.CUDA}[name], func(s *torch.Scope) error {
 		r := newRun(s, j, log)
 		r.net.Starts = starts
 		r.resume()
@@ -62,20 +65,20 @@ func Fit(ctx context.Context, j *job.Job, starts network.Starts, log io.Writer) 
 type run struct {
 	*job.Job
 	progress
-	net       *network.Network
-	targets   *smoothing.Targets
-	optimiser torch.Adam
-	log       io.Writer
-	trimmed   time.Time
+	net        *network.Network
+	targets    *smoothing.Targets
+	optimiser  torch.Adam
+	log        io.Writer
+	partTokens int // see objective.Backward
+	trimmed    time.Time
 }
 
 func newRun(s *torch.Scope, j *job.Job, log io.Writer) *run {
-	r := &run{Job: j, targets: smoothing.New(s, j, stream(j, smootherStream)), log: log}
+	r := &run{Job: j, targets: smoothing.New(s, j, stream(j, smootherStream)), log: log, partTokens: firstPartTokens(j)}
 	r.Thresholds = slices.Repeat([]float32{0.5}, j.Labels)
-	model, random := *j.Model, stream(j, headStream)
-	model.Hidden, model.Output = weights.NewAffine(random, j.HeadUnits, model.Width), weights.NewAffine(random, j.Labels, j.HeadUnits)
-	if j.PriorBias {
-		model.Output.Bias.Values = j.PriorLogits()
+	model := *j.Model
+	for _, depth := range j.Students {
+		model.Exits = append(model.Exits, weights.Exit[weights.Array]{Depth: depth, Head: model.Head})
 	}
 	if !j.Bare {
 		r.optimiser.MaxNorm = 1
@@ -113,7 +116,7 @@ func (r *run) rememberStarts(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		r.net.Remember(examples)
+		r.net.Scope.InBFloat16(r.BFloat16, func() { r.net.Remember(examples) })
 		_ = bar.Add(tokensIn(examples))
 	}
 	return nil
@@ -160,35 +163,10 @@ func (r *run) train(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) learn(s step, index, steps int) error {
-	random, done := stream(r.Job, firstStepStream+index), (float64(index)+0.5)/float64(steps)
-	torch.Seed(random.Uint64())
-	r.net.Dropout.States = r.Dropout
-	if r.Bare {
-		r.net.Dropout.Attention = r.Dropout
-	}
-	r.net.Scope.Nest(func() {
-		loss := objective.Loss(r.net, r.Settings, objective.Step{
-			Labelled: s.labelled, Targets: r.targets.Of(s.labelled), Unlabelled: s.unlabelled, Thresholds: r.Thresholds, Ramp: done,
-		}, random)
-		loss.Backward()
-		r.Loss += float64(loss.Values()[0])
-	})
-	r.net.Dropout = network.Dropout{}
-	if time.Since(r.trimmed) > trimInterval {
-		torch.Trim()
-		r.trimmed = time.Now()
-	}
-	if sum := r.Loss + r.optimiser.Step(rateShare(r.Job, done)); math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return errors.New("the loss is no longer a number. Lower --learning-rate, and check that the encoder's files are whole")
-	}
-	return nil
-}
-
 // endEpoch returns the dev F1, and keeps the parameters if it is the best yet.
 func (r *run) endEpoch(epoch int) float64 {
 	var f1 float64
-	r.Thresholds, f1 = r.OnDev(Scores(r.net, r.Dev)).Tune()
+	r.net.Scope.InBFloat16(r.BFloat16, func() { r.Thresholds, f1 = r.OnDev(Scores(r.net, r.Dev)).Tune() })
 	r.Loss, r.DevF1 = 0, append(r.DevF1, f1)
 	// A tie goes to the later epoch, whose margins are wider.
 	if f1 == slices.Max(r.DevF1) {

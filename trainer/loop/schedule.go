@@ -11,7 +11,7 @@ const warmUpShare = 0.1
 // Each use of randomness has a stream of its own. For one seed, all methods then share their head
 // and batches, and a run can resume at any step.
 const (
-	headStream = iota
+	_ = iota // the head's, which the planner draws
 	labelledStream
 	unlabelledStream
 	smootherStream

@@ -28,7 +28,7 @@ type Network struct {
 
 	model    *weights.Model[torch.Tensor]
 	family   family
-	gathered []float32 // Start's buffer
+	gathered []torch.BFloat16 // Start's buffer
 }
 
 // Dropout gives the probabilities for hidden states and for attention weights.
@@ -112,21 +112,36 @@ func (n *Network) Advance(h States, depth int) States {
 
 // Pool runs the remaining layers and returns each row's vector: (rows, width).
 func (n *Network) Pool(h States) torch.Tensor {
-	if n.model.Pooling != modelfile.FirstToken {
-		return h.Layout.mean(n.family.finish(n.Advance(h, n.Depth()).Values))
+	last := n.Depth() - 1
+	if b, isBERT := n.family.(bert); isBERT && n.model.Pooling == modelfile.FirstToken && h.Depth <= last {
+		return h.Layout.onlyFirstTokens().mean(b.firstTokens(last, n.Advance(h, last).Values, h.Layout))
 	}
-	var firsts torch.Tensor
-	if b, isBERT := n.family.(bert); isBERT && h.Depth < n.Depth() {
-		firsts = b.firstTokens(n.Depth()-1, n.Advance(h, n.Depth()-1).Values, h.Layout)
-	} else {
-		firsts = n.Advance(h, n.Depth()).Values.Rows(h.Layout.firsts)
+	return n.poolHere(n.Advance(h, n.Depth()))
+}
+
+func (n *Network) poolHere(h States) torch.Tensor {
+	if n.model.Pooling == modelfile.FirstToken {
+		return h.Layout.onlyFirstTokens().mean(n.family.finish(h.Values.Rows(h.Layout.firsts)))
 	}
-	return h.Layout.onlyFirstTokens().mean(n.family.finish(firsts))
+	return h.Layout.mean(n.family.finish(h.Values))
 }
 
 // Logits runs the rest of the model: (rows, labels).
-func (n *Network) Logits(h States) torch.Tensor {
-	return linear(linear(n.Pool(h), n.model.Hidden).Tanh(), n.model.Output)
+func (n *Network) Logits(h States) torch.Tensor { return logits(n.Pool(h), n.model.Head) }
+
+// Exits runs as far as the last exit below the given depth, and returns the logits of those passed.
+func (n *Network) Exits(h States, below int) (_ States, passed []torch.Tensor) {
+	for _, exit := range n.model.Exits {
+		if h.Depth <= exit.Depth && exit.Depth < below {
+			h = n.Advance(h, exit.Depth)
+			passed = append(passed, logits(n.poolHere(h), exit.Head))
+		}
+	}
+	return h, passed
+}
+
+func logits(pooled torch.Tensor, head weights.Head[torch.Tensor]) torch.Tensor {
+	return linear(linear(pooled, head.Hidden).Tanh(), head.Output)
 }
 
 // Scores returns each example's probability for each label.

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"shiwake/trainer/job"
+	"shiwake/trainer/torch"
 )
 
 // Starts holds examples' output of the frozen layers, which is the same in every epoch: (tokens, width).
-type Starts map[*job.Example][]float32
+type Starts map[*job.Example][]torch.BFloat16
 
 // Remember adds the examples to the network's Starts.
 func (n *Network) Remember(examples []*job.Example) { maps.Copy(n.Starts, n.runFrozen(examples)) }
@@ -24,7 +25,7 @@ func (n *Network) Start(examples []*job.Example) States {
 		n.gathered = append(append(n.gathered, n.Starts[example]...), fresh[example]...)
 	}
 	width := n.model.Width
-	return States{n.Scope.Floats(n.gathered, len(n.gathered)/width, width), n.layoutOf(examples), n.Frozen}
+	return States{n.Scope.Widen(n.gathered, len(n.gathered)/width, width), n.layoutOf(examples), n.Frozen}
 }
 
 // runFrozen leaves out the examples that are remembered.
@@ -35,8 +36,8 @@ func (n *Network) runFrozen(examples []*job.Example) Starts {
 	}
 	defer func(dropout Dropout) { n.Dropout = dropout }(n.Dropout)
 	n.Dropout = Dropout{}
-	var values []float32
-	n.Scope.WithoutGradients(func() { values = n.Advance(n.embed(examples), n.Frozen).Values.Values() })
+	var values []torch.BFloat16
+	n.Scope.WithoutGradients(func() { values = n.Advance(n.embed(examples), n.Frozen).Values.Narrowed() })
 	states := Starts{}
 	for _, example := range examples {
 		size := example.Tokens() * n.model.Width

@@ -1,6 +1,7 @@
 package objective
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -41,7 +42,7 @@ func TestLossesAndGradientsMatchPyTorch(t *testing.T) {
 	}{"plain": {4, only(0, 4)}, "tmix": {4, mixed}, "unlabelled": {2, mixed}} {
 		withNetwork(t, g, func(n *network.Network) {
 			step := Step{examples[:c.labelled], targets[:c.labelled], examples[c.labelled:], golden.Thresholds, golden.Ramp}
-			value := loss(n, golden.SelfTraining, step, c.mix)
+			value := loss(n, golden.SelfTraining, divide(step, c.mix, math.MaxInt32)[0])
 			value.Backward()
 			require.InDelta(t, golden.Results[name].Loss, value.Values()[0], 1e-5, name)
 
@@ -51,6 +52,33 @@ func TestLossesAndGradientsMatchPyTorch(t *testing.T) {
 			})
 			require.InDeltaSlice(t, golden.Results[name].Gradient, encoder[gain].Gradient().Values(), 1e-6, name)
 		})
+	}
+}
+
+func TestPartsGiveTheWholeStepsGradient(t *testing.T) {
+	g, random := traintest.Load(t, "bert"), rand.New(rand.NewPCG(0, 0))
+	head := func() weights.Head[weights.Array] {
+		return weights.Head[weights.Array]{Hidden: weights.NewAffine(random, 5, 32), Output: weights.NewAffine(random, 3, 5)}
+	}
+	g.Model.Head, g.Model.Exits = head(), []weights.Exit[weights.Array]{{Depth: 1, Head: head()}, {Depth: 2, Head: head()}}
+	examples := g.Examples()
+	step := Step{examples[:3], [][]float32{{1, 0, 0}, {0, 1, 1}, {0, 0, 1}}, examples[1:], g.Step.Thresholds, 0.7}
+	settings := job.Settings{SelfTraining: g.Step.SelfTraining, Mixing: job.Mixing{Share: 0.7, Alpha: 2, Depths: []int{0, 2, 3}}}
+	for seed := range uint64(8) {
+		gradient := func(partTokens int) (all []float32) {
+			withNetwork(t, g, func(n *network.Network) {
+				all = []float32{float32(Backward(n, settings, step, partTokens, rand.New(rand.NewPCG(seed, 0))))}
+				encoder, heads := n.Parameters()
+				for _, p := range append(heads, encoder[len(encoder)/2]) {
+					require.NotZero(t, slices.Max(p.Gradient().Values())-slices.Min(p.Gradient().Values()))
+					all = append(all, p.Gradient().Values()...)
+				}
+			})
+			return all
+		}
+		whole := gradient(math.MaxInt32)
+		require.InDeltaSlice(t, whole, gradient(1), 1e-5, "a pair at a time")
+		require.InDeltaSlice(t, whole, gradient(2*examples[1].Tokens()), 1e-5)
 	}
 }
 

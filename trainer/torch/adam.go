@@ -39,5 +39,13 @@ func (a *Adam) Step(share float64) float64 {
 	}
 	var norm C.double
 	raise(C.adam_step(&slots[0], C.int(len(slots)), C.int(a.Steps), C.double(a.MaxNorm), &norm))
+	a.Forget()
 	return float64(norm)
+}
+
+// Forget clears the gradients.
+func (a *Adam) Forget() {
+	for _, p := range a.Parameters {
+		C.forget_gradient(unsafe.Pointer(p.handle))
+	}
 }

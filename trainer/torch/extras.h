@@ -1,4 +1,5 @@
 // The calls that gotch has no wrapper for.
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -6,6 +7,8 @@ extern "C" {
 #endif
 
 void seed_all_devices(uint64_t seed);
+void set_bfloat16(bool cuda, bool enabled);
+void forget_gradient(void *parameter);
 
 // The pointers are gotch's tensor handles.
 typedef struct {

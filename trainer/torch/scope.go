@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -52,7 +53,7 @@ type Scope struct {
 	open   [][]libtch.Ctensor // one list for each level of nesting
 }
 
-// failure carries a libtorch error up to Run, so that model code reads like its formulas.
+// failure carries a libtorch error up to Try or Run, so that model code reads like its formulas.
 type failure struct{ error }
 
 // Run calls work with a new scope and returns its error, or the first one from libtorch.
@@ -60,6 +61,17 @@ func Run(device Device, work func(*Scope) error) (err error) {
 	// libtorch keeps its last error and its gradient mode per thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
+	keepFreedMemory()
+	defer Trim()
+	s := &Scope{device: device}
+	if failed := s.Try(func() { err = work(s) }); failed != nil {
+		return failed
+	}
+	return err
+}
+
+// Try is Nest for work whose libtorch errors the caller handles.
+func (s *Scope) Try(work func()) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -69,11 +81,22 @@ func Run(device Device, work func(*Scope) error) (err error) {
 			panic(cause)
 		}
 	}()
-	keepFreedMemory()
-	defer Trim()
-	s := &Scope{device: device}
-	s.Nest(func() { err = work(s) })
-	return err
+	s.Nest(work)
+	return nil
+}
+
+// OutOfMemory reports whether an error came from the allocator of a GPU or of the processor.
+// gotch passes on only the message.
+func OutOfMemory(err error) bool {
+	signs := []string{"out of memory", "CUBLAS_STATUS_ALLOC_FAILED", "DefaultCPUAllocator"}
+	return err != nil && slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(err.Error(), sign) })
+}
+
+// InBFloat16 has work's matrix products done in bfloat16, by libtorch's autocast.
+func (s *Scope) InBFloat16(enabled bool, work func()) {
+	C.set_bfloat16(s.device == CUDA, C.bool(enabled))
+	defer C.set_bfloat16(s.device == CUDA, false)
+	work()
 }
 
 // Nest frees the tensors that work makes when it returns.

@@ -15,13 +15,26 @@ type Tensor struct {
 
 // libtorch's ScalarType numbers.
 const (
-	int64Kind   = 4
-	float32Kind = 6
+	int64Kind    = 4
+	float32Kind  = 6
+	bfloat16Kind = 15
 )
 
 // Floats copies values into a tensor of the given shape.
 func (s *Scope) Floats(values []float32, shape ...int) Tensor {
 	return upload(s, values, float32Kind, shape)
+}
+
+// BFloat16 is the upper half of a float32, for values that are kept in bulk.
+type BFloat16 uint16
+
+// Widen is Floats for such values.
+func (s *Scope) Widen(values []BFloat16, shape ...int) Tensor {
+	return upload(s, values, bfloat16Kind, shape).as(float32Kind)
+}
+
+func (t Tensor) as(kind int32) Tensor {
+	return t.scope.call(func(out *libtch.Ctensor) { libtch.AtgTotype(out, t.handle, kind) })
 }
 
 // Scalar is a one-element tensor, for arithmetic with a constant.
@@ -38,7 +51,7 @@ func (s *Scope) Parameter(values []float32, shape ...int) Tensor {
 	return s.call(func(out *libtch.Ctensor) { libtch.AtgSetRequiresGrad(out, t.handle, 1) })
 }
 
-func upload[T float32 | int64](s *Scope, values []T, kind int, shape []int) Tensor {
+func upload[T float32 | int64 | BFloat16](s *Scope, values []T, kind int, shape []int) Tensor {
 	if len(values) == 0 || len(values) != count(shape) {
 		panic(failure{fmt.Errorf("%d values do not fill the shape %v", len(values), shape)})
 	}
@@ -59,10 +72,17 @@ func (t Tensor) Shape() []int {
 }
 
 // Values copies the tensor out, in row-major order.
-func (t Tensor) Values() []float32 {
-	values := make([]float32, count(t.Shape()))
-	libtch.AtCopyData(t.handle, unsafe.Pointer(&values[0]), uint(len(values)), 4)
-	check()
+func (t Tensor) Values() []float32 { return download[float32](t, float32Kind) }
+
+// Narrowed is Values, rounded to half the size.
+func (t Tensor) Narrowed() []BFloat16 { return download[BFloat16](t, bfloat16Kind) }
+
+func download[T float32 | BFloat16](t Tensor, kind int32) []T {
+	values := make([]T, count(t.Shape()))
+	t.scope.WithoutGradients(func() {
+		libtch.AtCopyData(t.as(kind).handle, unsafe.Pointer(&values[0]), uint(len(values)), uint(unsafe.Sizeof(values[0])))
+		check()
+	})
 	return values
 }
 

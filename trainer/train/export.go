@@ -2,70 +2,106 @@ package train
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
 	"shiwake/shared/classifier"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
-	"shiwake/shared/place"
 	"shiwake/trainer/compress"
 	"shiwake/trainer/dataset"
+	"shiwake/trainer/decide"
 	"shiwake/trainer/job"
 	"shiwake/trainer/seen"
+	"shiwake/trainer/weights"
 )
 
-// Export returns the model file of a finished job. Its thresholds are chosen on the dev scores of
-// the quantized model, which are the scores that users will get.
-func (p *Plan) Export(outcome *job.Outcome, log io.Writer) ([]byte, error) {
-	model := &modelfile.Model{
-		Labels: p.labels.Names, Thresholds: slices.Repeat([]float32{0.5}, p.Job.Labels), NeverEmpty: p.Job.NeverEmpty,
-		Unit: p.unit, Normalisation: normalise.Rule, Tokenizer: p.spec,
-		Origin: modelfile.Origin{Encoder: p.source.Name, Licence: p.source.Licence(), Training: p.record(outcome)},
+// fewDevRows cannot show that a smaller model is as good.
+const fewDevRows = 100
+
+// Export returns the model file of a finished job, and tells log what each step towards it cost.
+func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) ([]byte, error) {
+	teacher := compress.Shape{Layers: len(outcome.Model.Layers), Bits: p.bits}
+	if p.Job.Frozen == 0 {
+		teacher.Bits = 8 // the embeddings have learned
 	}
-	model.Encoder, model.Head = compress.Quantize(outcome.Model)
-	file, err := encode(model)
-	if err != nil {
-		return nil, err
-	}
-	untuned, err := classifier.Load(file)
-	if err != nil {
-		return nil, err
-	}
-	scores, err := untuned.Scores(dataset.Texts(p.Dev.Rows))
-	if err != nil {
-		return nil, err
-	}
-	var f1 float64
-	model.Thresholds, f1 = p.Job.OnDev(scores).Tune()
-	if places := p.places(); places.Priors != nil {
-		places.ApplyToRows(scores, dataset.Docs(p.Dev.Rows))
-		thresholds, f1InPlace := p.Job.OnDev(scores).Tune()
-		verdict := "not used"
-		if f1InPlace > f1 {
-			model.Places, model.Thresholds, verdict = places, thresholds, "used"
+	fmt.Fprintln(log, "On the dev rows, the teacher first:\n  layers  bits     MB  macro F1  micro F1  rare macro")
+	tried, steps := map[compress.Shape]compress.Trial{}, map[compress.Shape]decide.Figures{}
+	try := func(shape compress.Shape) (trial compress.Trial, err error) {
+		if trial, ok := tried[shape]; ok || ctx.Err() != nil {
+			return trial, ctx.Err()
 		}
-		fmt.Fprintf(log, "Place in the report: %s (dev F1 %.1f with it, %.1f without)\n", verdict, 100*f1InPlace, 100*f1)
+		file, f, err := p.finish(outcome, shape)
+		if err != nil {
+			return trial, err
+		}
+		tried[shape], steps[shape] = compress.Trial{Shape: shape, File: file, Macro: f.MacroF1, Micro: f.MicroF1, Rare: f.RareMacroF1}, f
+		fmt.Fprintf(log, "%8d %5d %6.1f %9.1f %9.1f %11.1f\n", shape.Layers, shape.Bits, float64(len(file))/1e6, 100*f.MacroF1, 100*f.MicroF1, 100*f.RareMacroF1)
+		return tried[shape], nil
 	}
-	return encode(model)
+	chosen, err := try(teacher)
+	reason := "the recipe shrinks nothing"
+	switch {
+	case err != nil:
+	case p.fitting != nil:
+		reason = "the best within --max-size"
+		chosen, err = compress.Best(p.trainedWithinBudget(teacher), try)
+	case p.Job.Bare:
+	case len(p.Dev.Rows) < fewDevRows:
+		reason = "the dev rows are too few to judge a student"
+		chosen, err = try(compress.Shape{Layers: teacher.Layers, Bits: min(teacher.Bits, 4)})
+	default:
+		reason = "the last within a point of the teacher"
+		chosen, err = compress.Smallest(chosen, p.Job.Frozen, try)
+	}
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(log, "Kept: %d layers and %d bits (%s)\n", chosen.Layers, chosen.Bits, reason)
+	if !p.Job.Bare {
+		steps[chosen.Shape].Print(log)
+	}
+	return chosen.File, nil
 }
 
-// places counts where labels stand in the training reports. The papers have no such step.
-func (p *Plan) places() place.Table {
-	if p.unit != modelfile.Sentence || p.Job.Bare {
-		return place.Table{}
+// finish fits the decision to the dev scores of the quantized model, which are those that users get.
+func (p *Plan) finish(outcome *job.Outcome, shape compress.Shape) (file []byte, figures decide.Figures, err error) {
+	model := p.assemble(outcome.Model, shape)
+	model.Origin.Training = p.record(outcome, shape)
+	if file, err = encode(model); err != nil {
+		return nil, figures, err
 	}
-	var reports [][][]int
-	for from, to := range place.Reports(dataset.Docs(p.train.Rows)) {
-		var report [][]int
-		for _, example := range p.Job.Train[from:to] {
-			report = append(report, example.Labels)
-		}
-		reports = append(reports, report)
+	undecided, err := classifier.Load(file)
+	if err != nil {
+		return nil, figures, err
 	}
-	return place.Count(reports, p.Job.Labels)
+	scores, err := undecided.Scores(dataset.Texts(p.Dev.Rows))
+	if err != nil {
+		return nil, figures, err
+	}
+	if p.Job.Bare {
+		model.Thresholds, figures.MacroF1 = p.Job.OnDev(scores).Tune()
+	} else {
+		figures = decide.Fit(model, p.lexicon, p.train.Rows, p.Dev.Rows, scores)
+	}
+	if p.Job.Threshold > 0 {
+		model.Thresholds = slices.Repeat([]float32{p.Job.Threshold}, p.Job.Labels)
+	}
+	file, err = encode(model)
+	return file, figures, err
+}
+
+func (p *Plan) assemble(m *weights.Model[weights.Array], shape compress.Shape) *modelfile.Model {
+	model := &modelfile.Model{
+		Labels: p.labels.Names, Thresholds: slices.Repeat([]float32{0.5}, p.Job.Labels), NeverEmpty: p.Job.NeverEmpty,
+		Unit: p.unit, Normalisation: normalise.Rule, Tokenizer: p.spec, Origin: p.origin,
+	}
+	model.Encoder, model.Head = compress.Quantize(m.Cut(shape.Layers), shape.Bits)
+	return model
 }
 
 func encode(model *modelfile.Model) ([]byte, error) {
@@ -74,11 +110,13 @@ func encode(model *modelfile.Model) ([]byte, error) {
 	return file.Bytes(), err
 }
 
-func (p *Plan) record(outcome *job.Outcome) map[string]string {
-	record := map[string]string{
-		"rows":       fmt.Sprintf("%d to train on, %d dev", len(p.Job.Train), len(p.Job.Dev)),
-		"best epoch": fmt.Sprint(outcome.Epoch),
-	}
+// record adds to that of the model from which training started, if there was one.
+func (p *Plan) record(outcome *job.Outcome, shape compress.Shape) map[string]string {
+	record := map[string]string{}
+	maps.Copy(record, p.origin.Training)
+	record["rows"] = fmt.Sprintf("%d to train on, %d dev", len(p.Job.Train), len(p.Job.Dev))
+	record["best epoch"] = fmt.Sprint(outcome.Epoch)
+	record["kept"] = fmt.Sprintf("%d layers, embeddings in %d bits", shape.Layers, shape.Bits)
 	for _, setting := range describe(&p.Job) {
 		record[strings.ToLower(setting[0])] = setting[1]
 	}

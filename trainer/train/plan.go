@@ -5,16 +5,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
+	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
-	"shiwake/shared/table"
 	"shiwake/shared/token"
 	"shiwake/trainer/compress"
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/job"
-	"shiwake/trainer/pretrained"
+	"shiwake/trainer/lexical"
 )
 
 // maxRowTokens bounds the memory of one step, which holds all of a row's windows.
@@ -28,9 +27,12 @@ type Plan struct {
 	train, unlabelled Data
 	labels            *dataset.Labels
 	unit              modelfile.Unit
-	source            pretrained.Source
+	origin            modelfile.Origin
 	spec              []byte // the tokenizer in its binary form
 	tokenizer         *token.Tokenizer
+	bits              int // of the token embeddings at the start
+	lexicon           lexicon.Table
+	fitting           []compress.Shape // within --max-size, if that is given
 }
 
 // NewPlan makes the choices that the options leave open, and tells log about each.
@@ -48,7 +50,7 @@ func Prepare(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan,
 	if err := p.readRows(in, o, log); err != nil {
 		return nil, err
 	}
-	if err := p.loadEncoder(ctx, o.Encoder, slices.Concat(p.train.Rows, p.Dev.Rows, p.unlabelled.Rows), log); err != nil {
+	if err := p.chooseStart(ctx, in.ReadyMade, o, log); err != nil {
 		return nil, err
 	}
 	if p.Job.Train, err = p.Examples(p.train); err != nil {
@@ -65,53 +67,28 @@ func Prepare(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan,
 
 // With is the second half: a copy of a prepared plan with its settings chosen.
 func (p *Plan) With(o Options, log io.Writer) (*Plan, error) {
-	plan := *p
-	plan.Job.Model = new(*p.Job.Model)
-	if err := o.apply(&plan.Job); err != nil {
+	p = new(*p)
+	p.Job.Model = new(*p.Job.Model)
+	deepest := len(p.Job.Model.Layers)
+	if p.Job.Model.Output.Bias.Values == nil {
+		p.drawHead(o.withRecipe(&p.Job, deepest))
+	}
+	if !o.followsPaper() {
+		p.lexicon = lexical.Train(p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize))
+	}
+	if o.MaxSize > 0 {
+		if err := p.fitBudget(o); err != nil {
+			return nil, err
+		}
+		deepest = p.fitting[0].Layers
+	}
+	if err := o.apply(&p.Job, deepest); err != nil {
 		return nil, err
 	}
-	for _, setting := range describe(&plan.Job) {
+	for _, setting := range describe(&p.Job) {
 		fmt.Fprintf(log, "%s: %s\n", setting[0], setting[1])
 	}
-	return &plan, nil
-}
-
-func (p *Plan) loadEncoder(ctx context.Context, name string, rows []table.Row, log io.Writer) (err error) {
-	texts := make([]string, len(rows))
-	for i, row := range rows {
-		texts[i] = normalise.Text(row.Text)
-	}
-	reason := "as named"
-	if name == "" {
-		name, reason = pretrained.Default(texts)
-		reason = "the text is " + reason
-	}
-	fmt.Fprintf(log, "Encoder: %s (%s)\n", name, reason)
-	if p.source, err = pretrained.Locate(ctx, name); err != nil {
-		return err
-	}
-	spec, err := p.source.Tokenizer()
-	if err != nil {
-		return err
-	}
-	if err := p.useTokenizer(spec); err != nil {
-		return err
-	}
-	kept := compress.Vocabulary(spec.Pieces(), p.tokenizer, texts)
-	fmt.Fprintf(log, "Vocabulary: %d of %d pieces\n", len(kept), p.tokenizer.Size())
-	if err := p.useTokenizer(spec.Subset(kept)); err != nil {
-		return err
-	}
-	p.Job.Model, err = p.source.Encoder(kept)
-	return err
-}
-
-// useTokenizer goes through the binary form, so that training tokenizes as the model file will.
-func (p *Plan) useTokenizer(spec *token.Spec) (err error) {
-	if p.spec, err = spec.MarshalBinary(); err == nil {
-		p.tokenizer, err = token.Load(p.spec)
-	}
-	return err
+	return p, nil
 }
 
 // Examples tokenizes rows for the job's encoder.

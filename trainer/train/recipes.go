@@ -1,6 +1,9 @@
 package train
 
 import (
+	"cmp"
+	"math"
+
 	"shiwake/shared/modelfile"
 	"shiwake/trainer/job"
 )
@@ -8,13 +11,16 @@ import (
 // The auto recipe. docs/training.md gives the dev scores behind it.
 const (
 	wantedSteps          = 330
-	minEpochs, maxEpochs = 4, 30
+	minEpochs, maxEpochs = 3, 30
 	// rateTimesWidth gives an encoder of width 384 the rate that dev rows chose for it.
 	rateTimesWidth = 2e-4 * 384
+	// processorWork is the tokens that a run without a GPU learns from, times the layers that learn,
+	// times their width squared: about six minutes on two cores.
+	processorWork = 3.6e6 * 384 * 384
 )
 
-// withRecipe fills in every option that is still open.
-func (o Options) withRecipe(j *job.Job) Options {
+// withRecipe fills in every option that is still open. deepest is the most layers that the file can have.
+func (o Options) withRecipe(j *job.Job, deepest int) Options {
 	switch o.Recipe {
 	case "tmix-paper":
 		return o.over(tmixPaper(j)).over(bothPapers(j))
@@ -22,15 +28,31 @@ func (o Options) withRecipe(j *job.Job) Options {
 		return o.over(smoothingPaper).over(bothPapers(j))
 	}
 	// Some defaults depend on others.
-	o = o.over(Options{BatchSize: new(16), Layers: new(usefulLayers(j))})
+	o = o.over(Options{BatchSize: new(16)})
 	stepsPerEpoch := (len(j.Train) + *o.BatchSize - 1) / *o.BatchSize
+	o = o.over(Options{Epochs: new(min(max((wantedSteps+stepsPerEpoch/2)/stepsPerEpoch, minEpochs), maxEpochs))})
+	layers, affordable := *cmp.Or(o.Layers, new(usefulLayers(j))), o.affordableLayers(j)
+	kept := min(layers, deepest)
+	o = o.over(Options{Freeze: new(max(kept/3, kept-affordable))})
 	return o.over(Options{
 		Method: "tmix", Smoothing: "none", Alpha: new(0.75),
-		Epochs:       new(min(max((wantedSteps+stepsPerEpoch/2)/stepsPerEpoch, minEpochs), maxEpochs)),
 		LearningRate: new(rateTimesWidth / float64(j.Model.Width)),
-		Freeze:       new(*o.Layers / 3), Dropout: new(0.0), Threshold: new(0.0), OutputBias: "prior",
+		Layers:       new(max(kept, min(layers, *o.Freeze+affordable))),
+		Dropout:      new(0.0), Threshold: new(0.0), OutputBias: "prior", HeadUnits: new(min(max(j.Labels, 128), 384)),
 		UnlabeledBatchSize: o.BatchSize,
 	}).over(bothPapers(j))
+}
+
+// affordableLayers is how many layers can learn in a time that users will wait.
+func (o Options) affordableLayers(j *job.Job) int {
+	if o.Device == "cuda" {
+		return len(j.Model.Layers)
+	}
+	tokens := 1
+	for _, example := range j.Train {
+		tokens += example.Tokens()
+	}
+	return max(int(math.Round(processorWork/float64(tokens**o.Epochs*j.Model.Width*j.Model.Width))), 1)
 }
 
 // usefulLayers leaves out the top quarter of a deep BERT, which serves its pretraining task: without

@@ -13,6 +13,7 @@ import (
 // Inputs name a run's files. Dev and Unlabelled may be empty.
 type Inputs struct {
 	Data, Dev, Unlabelled string
+	ReadyMade             []byte // a model file to start from, if it suits the rows
 	Columns               table.Columns
 }
 

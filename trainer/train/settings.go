@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/cpu"
+
 	"shiwake/shared/modelfile"
 	"shiwake/trainer/job"
 )
@@ -13,18 +15,21 @@ import (
 // paperMixLayers are the layers after which the paper mixes, out of 12.
 var paperMixLayers = []int{7, 9, 12}
 
-// apply completes a job that has its rows and encoder.
-func (o Options) apply(j *job.Job) error {
+// apply completes a job that has its rows and encoder, and whose file can have at most deepest layers.
+func (o Options) apply(j *job.Job, deepest int) error {
 	if len(j.Unlabelled) == 0 && o.Sep {
 		return errors.New("--sep keeps labelled and unlabelled rows apart, so it needs --unlabeled")
 	}
-	o = o.withRecipe(j)
+	o = o.withRecipe(j, deepest)
 	layers := *o.Layers
 	if layers > len(j.Model.Layers) {
 		return fmt.Errorf("--layers must not exceed the encoder's %d layers", len(j.Model.Layers))
 	}
 	if *o.Freeze > layers {
 		return fmt.Errorf("--freeze must not exceed the encoder's %d layers", layers)
+	}
+	if *o.Freeze > deepest {
+		return fmt.Errorf("--max-size leaves room for %d layers, so --freeze must not exceed that", deepest)
 	}
 	if slices.ContainsFunc(o.MixLayers, func(n int) bool { return n < *o.Freeze || n > layers }) {
 		return fmt.Errorf("--mix-layers must lie between %d, the last frozen layer, and %d", *o.Freeze, layers)
@@ -35,13 +40,13 @@ func (o Options) apply(j *job.Job) error {
 		}
 	}
 
-	j.Model.Layers, j.Model.Attention = j.Model.Layers[:layers], j.Model.Attention[:layers]
+	j.Model = j.Model.Cut(layers)
 	j.Model.Pooling = modelfile.Pooling(o.Pooling)
 	j.Settings = job.Settings{
 		Epochs: *o.Epochs, BatchSize: *o.BatchSize, LearningRate: *o.LearningRate, HeadRate: *o.HeadLearningRate,
 		Dropout: *o.Dropout, Frozen: *o.Freeze, Threshold: float32(*o.Threshold), Seed: o.Seed, Device: o.Device,
-		HeadUnits: *o.HeadUnits, PriorBias: o.OutputBias == "prior",
-		Bare:      o.Recipe == "tmix-paper" || o.Recipe == "smoothing-paper",
+		BFloat16:  o.Precision == "bfloat16" || o.Precision != "float32" && (o.Device == "cuda" || cpu.X86.HasAVX512BF16),
+		Bare:      o.followsPaper(),
 		Smoothing: job.Smoothing{Kind: job.SmoothingKind(o.Smoothing), Strength: *o.SmoothingStrength},
 		SelfTraining: job.SelfTraining{
 			BatchSize: *o.UnlabeledBatchSize, Weight: *o.UnlabeledWeight, Temperature: *o.Temperature, Gamma: *o.Gamma, HingeWeight: *o.HingeWeight,
@@ -49,6 +54,9 @@ func (o Options) apply(j *job.Job) error {
 	}
 	if o.Method == "tmix" {
 		j.Mixing = job.Mixing{Share: map[string]float64{"always": 1, "rnd": 0.5}[o.Mix], Alpha: *o.Alpha, Depths: o.MixLayers, Apart: o.Sep}
+	}
+	for depth := j.Frozen; depth < layers && (!j.Bare || o.MaxSize > 0); depth++ {
+		j.Students = append(j.Students, depth)
 	}
 	// A fixed threshold is the whole rule.
 	j.NeverEmpty = j.NeverEmpty && j.Threshold == 0
@@ -74,6 +82,13 @@ func describe(j *job.Job) [][2]string {
 	if j.Threshold > 0 {
 		thresholds = fmt.Sprint(j.Threshold)
 	}
+	network := fmt.Sprintf("%d layers, %d frozen, dropout %v, %s pooling", len(j.Model.Layers), j.Frozen, j.Dropout, j.Model.Pooling)
+	if j.Students != nil {
+		network += fmt.Sprintf("; students of %d layers and more", j.Students[0])
+	}
+	if j.BFloat16 {
+		network += "; bfloat16"
+	}
 	rates := "peak rates"
 	if j.Bare {
 		rates = "constant rates"
@@ -81,7 +96,7 @@ func describe(j *job.Job) [][2]string {
 	return [][2]string{
 		{"Method", method},
 		{"Smoothing", smoothing},
-		{"Network", fmt.Sprintf("%d layers, %d frozen, dropout %v, %s pooling", len(j.Model.Layers), j.Frozen, j.Dropout, j.Model.Pooling)},
+		{"Network", network},
 		{"Schedule", fmt.Sprintf("%d epochs, batches of %d, %s %.3g and %.3g, seed %d", j.Epochs, j.BatchSize, rates, j.LearningRate, j.HeadRate, j.Seed)},
 		{"Thresholds", thresholds},
 	}

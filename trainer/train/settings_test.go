@@ -18,7 +18,8 @@ func settle(t *testing.T, o Options, layers, unlabelled int) *job.Job {
 		},
 		Train: make([]job.Example, 869), Unlabelled: make([]job.Example, unlabelled), NeverEmpty: true,
 	}
-	require.NoError(t, o.apply(j))
+	o.Precision = "float32"
+	require.NoError(t, o.apply(j, layers))
 	return j
 }
 

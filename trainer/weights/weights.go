@@ -47,20 +47,45 @@ type Model[T any] struct {
 	EmbeddingNorm     Affine[T]
 	Layers            []Layer[T]
 	FinalNorm         Affine[T]
-	Hidden, Output    Affine[T]
+	Head[T]
+	Exits []Exit[T] // from the shallowest
+}
+
+// Head turns a pooled vector into logits.
+type Head[T any] struct{ Hidden, Output Affine[T] }
+
+// Exit is the head of a student that shares the model's lowest layers.
+type Exit[T any] struct {
+	Depth int
+	Head[T]
+}
+
+// Cut returns the model with its lowest layers only, and their exit, if they have one, as its head.
+func (m Model[T]) Cut(depth int) *Model[T] {
+	for _, exit := range m.Exits {
+		if exit.Depth == depth {
+			m.Head = exit.Head
+		}
+	}
+	m.Layers, m.Attention, m.Exits = m.Layers[:depth], m.Attention[:depth], nil
+	return &m
 }
 
 // Convert rebuilds a model tensor by tensor. Depth is 0 for the embeddings, counts the layers from 1,
-// and is one more than the last layer's for the head.
+// and is one more than the last layer's for the heads.
 func Convert[From, To any](m *Model[From], convert func(tensor From, depth int) To) *Model[To] {
 	affine := func(a Affine[From], depth int) Affine[To] {
 		return Affine[To]{convert(a.Weight, depth), convert(a.Bias, depth)}
 	}
 	last := len(m.Layers)
+	head := func(h Head[From]) Head[To] { return Head[To]{affine(h.Hidden, last+1), affine(h.Output, last+1)} }
 	out := &Model[To]{
 		Config: m.Config, Tokens: convert(m.Tokens, 0), Positions: convert(m.Positions, 0),
 		EmbeddingNorm: affine(m.EmbeddingNorm, 0), FinalNorm: affine(m.FinalNorm, last),
-		Hidden: affine(m.Hidden, last+1), Output: affine(m.Output, last+1),
+		Head: head(m.Head),
+	}
+	for _, exit := range m.Exits {
+		out.Exits = append(out.Exits, Exit[To]{exit.Depth, head(exit.Head)})
 	}
 	for i, l := range m.Layers {
 		depth := i + 1

@@ -53,7 +53,7 @@ func prepare(encoder, sentences, folder string) error {
 	}
 	model := modeltest.Model(weights.Family)
 	model.Origin = modelfile.Origin{Encoder: source.Name, Licence: source.Licence()}
-	model.Encoder, _ = compress.Quantize(weights)
+	model.Encoder, _ = compress.Quantize(weights, 8)
 	model.Head = modeltest.Head(weights.Width, headUnits, len(model.Labels), 1)
 	var tokenizer *token.Tokenizer
 	if model.Tokenizer, tokenizer, err = load(spec); err != nil {

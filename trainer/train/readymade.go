@@ -1,0 +1,92 @@
+package train
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"shiwake/shared/classifier"
+	"shiwake/shared/modelfile"
+	"shiwake/shared/table"
+	"shiwake/shared/token"
+	"shiwake/trainer/compress"
+	"shiwake/trainer/dataset"
+	"shiwake/trainer/weights"
+)
+
+const (
+	// knownAt is the area under the ROC curve at which an output counts as knowing a label.
+	knownAt = 0.8
+	// probeRows are enough to tell that.
+	probeRows = 300
+)
+
+// takeReadyMade starts from the ready-made model if its outputs already tell the rows' labels apart,
+// whatever those are called. Each label's output then starts as the one that suits it best.
+func (p *Plan) takeReadyMade(file []byte, log io.Writer) (taken bool, err error) {
+	probe, err := classifier.Load(slices.Clone(file))
+	if err != nil {
+		return false, err
+	}
+	var rows []table.Row
+	for i := 0; i < len(p.train.Rows); i += 1 + len(p.train.Rows)/probeRows {
+		rows = append(rows, p.train.Rows[i])
+	}
+	scores, err := probe.Scores(dataset.Texts(rows))
+	if err != nil {
+		return false, err
+	}
+	matches, meanArea := matchOutputs(p.labels.Names, rows, scores)
+	if meanArea < knownAt {
+		return false, nil
+	}
+	fmt.Fprintf(log, "Encoder: the ready-made model (it already tells these labels apart: AUC %.2f)\n", meanArea)
+
+	ready, err := modelfile.Read(file)
+	if err != nil {
+		return false, err
+	}
+	p.origin, p.spec, p.bits = ready.Origin, ready.Tokenizer, ready.Encoder.Tokens.Bits
+	p.origin.Training["start"] = "the ready-made model"
+	m := compress.Dequantize(&ready.Encoder, ready.Head)
+	known := m.Output
+	m.Output = weights.Affine[weights.Array]{
+		Weight: weights.Array{Shape: []int{len(matches), known.Weight.Shape[1]}},
+		Bias:   weights.Array{Shape: []int{len(matches)}},
+	}
+	for _, output := range matches {
+		m.Output.Weight.Values = append(m.Output.Weight.Values, known.Weight.Row(output)...)
+		m.Output.Bias.Values = append(m.Output.Bias.Values, known.Bias.Values[output])
+	}
+	p.Job.Model = m
+	p.tokenizer, err = token.Load(p.spec)
+	return true, err
+}
+
+// matchOutputs finds the output with the largest area under the ROC curve for each label, and
+// averages those areas over the labels' uses.
+func matchOutputs(labels []string, rows []table.Row, scores [][]float32) (matches []int, meanArea float64) {
+	uses := 0
+	for _, label := range labels {
+		var with, without [][]float32
+		for i, row := range rows {
+			if slices.Contains(row.Labels, label) {
+				with = append(with, scores[i])
+			} else {
+				without = append(without, scores[i])
+			}
+		}
+		areas := make([]float64, len(scores[0]))
+		for _, a := range with {
+			for _, b := range without {
+				for output := range areas {
+					areas[output] += float64(cmp.Compare(a[output], b[output])+1) / float64(2*len(with)*len(without))
+				}
+			}
+		}
+		best := slices.Max(areas)
+		matches, meanArea, uses = append(matches, slices.Index(areas, best)), meanArea+best*float64(len(with)), uses+len(with)
+	}
+	return matches, meanArea / float64(max(uses, 1))
+}
