@@ -15,7 +15,9 @@ import (
 const (
 	// A script that has this share of the letters is one of the data's own, and keeps all its pieces.
 	mainScriptShare = 0.2
-	// Any other script that occurs keeps this many of its likeliest pieces, as do Latin and symbols.
+	// A script with a smaller share keeps only its likeliest pieces, as do Latin and symbols. Below
+	// minorScriptShare its letters are signs, like α, and need no pieces.
+	minorScriptShare  = 0.002
 	minorScriptPieces = 4000
 )
 
@@ -65,8 +67,11 @@ func isKana(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Kataka
 // isChinese reports whether a piece has an ideograph that Japan's standard character set lacks.
 func isChinese(piece string) bool {
 	return strings.ContainsFunc(piece, func(r rune) bool {
+		if !unicode.Is(unicode.Han, r) {
+			return false
+		}
 		_, err := japanese.ShiftJIS.NewEncoder().String(string(r))
-		return err != nil && unicode.Is(unicode.Han, r)
+		return err != nil
 	})
 }
 
@@ -114,7 +119,9 @@ func (known scriptNames) quotas(texts []string, all int) map[string]int {
 	quota := map[string]int{}
 	hasOwnScript := false
 	for script, n := range letters {
-		quota[script] = minorScriptPieces
+		if script == "Latin" || script == symbols || n >= minorScriptShare*total {
+			quota[script] = minorScriptPieces
+		}
 		if script != "Latin" && n >= mainScriptShare*total {
 			quota[script], hasOwnScript = all, true
 		}

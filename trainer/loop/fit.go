@@ -48,11 +48,10 @@ func Fit(ctx context.Context, j *job.Job, starts network.Starts, log io.Writer) 
 		r := newRun(s, j, log)
 		r.net.Starts = starts
 		r.resume()
-		if err := r.rememberStarts(ctx); err != nil {
-			return err
-		}
-		if err := r.train(ctx); err != nil {
-			return err
+		if len(r.DevF1) < r.Epochs {
+			if err := r.train(ctx); err != nil {
+				return err
+			}
 		}
 		assign(r.optimiser.Parameters, r.Best)
 		best = &job.Outcome{Model: r.net.Snapshot(), Epoch: r.BestEpoch, DevF1: r.DevF1}
@@ -123,6 +122,9 @@ func (r *run) rememberStarts(ctx context.Context) error {
 }
 
 func (r *run) train(ctx context.Context) error {
+	if err := r.rememberStarts(ctx); err != nil {
+		return err
+	}
 	steps, tokens := schedule(r.Job), 0
 	for _, s := range steps[r.optimiser.Steps:] {
 		tokens += s.tokens()
@@ -153,7 +155,7 @@ func (r *run) train(ctx context.Context) error {
 			_ = bar.Clear()
 			fmt.Fprintf(r.log, "Epoch %d/%d: loss %.4f, dev F1 %.1f%s\n", s.epoch, r.Epochs, loss, 100*f1, smootherNote)
 		}
-		if worked := time.Since(saved); worked > saveInterval || epochEnds && worked > workPerSave*saveTook {
+		if worked := time.Since(saved); worked > saveInterval || i+1 == len(steps) || epochEnds && worked > workPerSave*saveTook {
 			if err := r.save(); err != nil {
 				return err
 			}

@@ -84,7 +84,7 @@ func describe(j *job.Job) [][2]string {
 	}
 	network := fmt.Sprintf("%d layers, %d frozen, dropout %v, %s pooling", len(j.Model.Layers), j.Frozen, j.Dropout, j.Model.Pooling)
 	if j.Students != nil {
-		network += fmt.Sprintf("; students of %d layers and more", j.Students[0])
+		network += fmt.Sprintf("; students of depth %d and more", j.Students[0])
 	}
 	if j.BFloat16 {
 		network += "; bfloat16"

@@ -18,7 +18,7 @@ import (
 )
 
 // Encoders names the tiny encoders. They have 3 layers of width 32 and a window of 64 tokens.
-var Encoders = []string{"bert", "xlm-roberta", "modernbert"}
+var Encoders = []string{"bert", "xlm-roberta", "modernbert", "bert-japanese"}
 
 // Testdata returns a path under trainer/testdata.
 func Testdata(elements ...string) string {
