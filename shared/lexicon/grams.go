@@ -43,7 +43,7 @@ func fold(r rune) (rune, class) {
 
 // The hashes of the empty string, and of the atoms and marks that have no spelling.
 const (
-	blankHash uint64 = 0xCBF29CE484222325 + iota<<32
+	blankHash uint64 = 0xCBF29CE484222325 + iota
 	numberHash
 	endHash
 	stemHash

@@ -59,25 +59,25 @@ func (t *Table) Valid(labels int) bool {
 }
 
 // Relabel returns the table for other labels. Label i gets factors[i] times what label from[i] got,
-// or nothing if from[i] is negative. No label may be in from twice.
+// or nothing if from[i] is negative.
 func (t *Table) Relabel(from []int, factors []float32) Table {
 	if t.Empty() || slices.Max(from) < 0 {
 		return Table{}
 	}
 	u := Table{Lead: t.Lead, Scales: make([]float32, len(from)), Gains: make([]float32, len(from)*Kinds)}
-	to := slices.Repeat([]int{-1}, len(t.Scales))
+	to := make([][]int, len(t.Scales))
 	for label, old := range from {
 		if old < 0 {
 			continue
 		}
-		to[old], u.Scales[label] = label, t.Scales[old]
+		to[old], u.Scales[label] = append(to[old], label), t.Scales[old]
 		for kind := range Kinds {
 			u.Gains[label*Kinds+kind] = factors[label] * t.Gains[old*Kinds+kind]
 		}
 	}
 	for i, key := range t.Keys {
 		for at, end := t.span(i); at < end; at++ {
-			if label := to[t.Labels[at]]; label >= 0 {
+			for _, label := range to[t.Labels[at]] {
 				u.Append(key, label, t.Weights[at])
 			}
 		}

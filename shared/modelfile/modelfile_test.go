@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/modelfile/modeltest"
 )
@@ -31,6 +32,7 @@ func smallModel(family modelfile.Family) *modelfile.Model {
 		Tokenizer:     []byte{1, 2, 3},
 		Encoder:       *modeltest.Encoder(c, 7, 1),
 		Head:          modeltest.Head(c.Width, 6, 3, 1),
+		Lexicon:       modeltest.Lexicon(3, "a b"),
 		Origin:        modelfile.Origin{Encoder: "random", Licence: "MIT", Training: map[string]string{"seed": "1", "method": "tmix"}},
 	}
 }
@@ -126,6 +128,8 @@ func TestFalseHeadersAreRefusedCheaply(t *testing.T) {
 		{`"token_bits":"4"`, `"token_bits":"2"`, "tokens.codes"},
 		{`"position_bits":"8"`, `"position_bits":"0"`, "bits"},
 		{`"width":"4"`, `"width":"4611686018427387904"`, "width"},
+		{`"lexicon_grams":"`, `"lexicon_grams":"1000000`, "lexicon.keys"},
+		{`"lexicon_weights":"`, `"lexicon_weights":"-`, "n-gram weights"},
 		{`"heads":"2"`, `"heads":"0"`, "heads"},
 		{`"heads":"2"`, `"heads":"3"`, "divide"},
 		{`"window":"5"`, `"window":"8000"`, "positions"},
@@ -190,6 +194,30 @@ func TestWriteRefusesWhatReadWould(t *testing.T) {
 	}
 }
 
+func TestALexiconAtOddsWithItselfIsRefused(t *testing.T) {
+	for name, spoil := range map[string]func(*lexicon.Table){
+		"unknown label":  func(l *lexicon.Table) { l.Labels[0] = 3 },
+		"keys unsorted":  func(l *lexicon.Table) { l.Keys[1] = l.Keys[0] },
+		"ends unsorted":  func(l *lexicon.Table) { l.Ends[0] = 1 << 31 },
+		"end beyond all": func(l *lexicon.Table) { l.Ends[len(l.Ends)-1]++ },
+		"no ends":        func(l *lexicon.Table) { l.Ends = nil },
+		"no labels":      func(l *lexicon.Table) { l.Labels = nil },
+		"no gains":       func(l *lexicon.Table) { l.Gains = nil },
+		"no scales":      func(l *lexicon.Table) { l.Scales, l.Gains = nil, nil },
+	} {
+		m := smallModel(modelfile.BERT)
+		spoil(&m.Lexicon)
+		assert.ErrorContains(t, modelfile.Write(io.Discard, m), "lexicon", name)
+	}
+}
+
+func TestLexiconBytesBoundsWhatItAdds(t *testing.T) {
+	m := smallModel(modelfile.BERT)
+	with, bound := len(modeltest.Bytes(m)), m.Lexicon.Bytes()
+	m.Lexicon = lexicon.Table{}
+	assert.LessOrEqual(t, with-len(modeltest.Bytes(m)), bound-100, "longer offsets need room too")
+}
+
 func TestRangeCheckSeesEveryValueInEveryPlace(t *testing.T) {
 	const limit = modelfile.WeightLimit
 	data := bytes.Repeat([]byte{limit, 256 - limit, 0xff}, 50)[3:]
@@ -216,6 +244,9 @@ func FuzzRead(f *testing.F) {
 			known := errors.Is(err, modelfile.ErrDamaged) || errors.Is(err, modelfile.ErrNewer) || errors.Is(err, modelfile.ErrNotModel)
 			require.True(t, known, err)
 			return
+		}
+		if !m.Lexicon.Empty() {
+			lexicon.New(m.Lexicon, m.Labels).Add(make([]float32, len(m.Labels)), "a b 原因")
 		}
 		again, err := modelfile.Read(modeltest.Bytes(m))
 		require.NoError(t, err)

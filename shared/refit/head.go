@@ -12,9 +12,19 @@ import (
 // This lets a linear term pass through a head's hidden layer.
 const straight = 1.0 / (1 << 16)
 
-// Head returns a head that gives the same scores as Scores. It has the old head's hidden units, if
+// Install replaces the head and lexicon of the model that encoded the examples, which then gives the
+// same scores as Scores. The caller sets the labels, thresholds and places.
+func (f *Fitted) Install(m *modelfile.Model) {
+	factors := make([]float32, len(f.blends))
+	for label, b := range f.blends {
+		factors[label] = float32(b[oldLogit])
+	}
+	m.Head, m.Lexicon = f.head(m.Head), m.Lexicon.Relabel(f.from, factors)
+}
+
+// head has the old head's hidden units, if
 // any label uses them, and one more for each label or each element of a vector, whichever are fewer.
-func (f *Fitted) Head(old modelfile.Head) (head modelfile.Head) {
+func (f *Fitted) head(old modelfile.Head) (head modelfile.Head) {
 	width, labels := f.directions.RawMatrix().Rows-1, len(f.from)
 	kept := 0
 	if slices.ContainsFunc(f.from, func(from int) bool { return from != New }) {

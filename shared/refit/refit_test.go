@@ -116,6 +116,7 @@ func TestHeadGivesTheFittedScores(t *testing.T) {
 	// More labels than the width pass through the hidden layer in another way.
 	for _, from := range [][]int{{1, New, 0}, allNew, slices.Repeat([]int{New, 1}, 40)} {
 		m := modeltest.Model(modelfile.BERT, "a", "b")
+		m.Lexicon = modeltest.Lexicon(2, texts...)
 		old, err := classifier.Load(modeltest.Bytes(m))
 		require.NoError(t, err)
 		vectors, scores, err := old.Vectors(texts)
@@ -127,9 +128,10 @@ func TestHeadGivesTheFittedScores(t *testing.T) {
 		}
 		f, _ := Fit(examples, from)
 
-		m.Head, m.Labels, m.Thresholds = f.Head(m.Head), nil, slices.Repeat([]float32{0.5}, len(from))
+		f.Install(m)
+		m.Labels, m.Thresholds = nil, slices.Repeat([]float32{0.5}, len(from))
 		for label := range from {
-			m.Labels = append(m.Labels, fmt.Sprint(label))
+			m.Labels = append(m.Labels, fmt.Sprint("label", label))
 		}
 		refitted, err := classifier.Load(modeltest.Bytes(m))
 		require.NoError(t, err)

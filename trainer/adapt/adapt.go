@@ -63,7 +63,8 @@ func (e Encoded) Rewrite(file []byte, h Head) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Head, m.Unit = h.fitted.Head(m.Head), dataset.Unit(e.Rows)
+	h.fitted.Install(m)
+	m.Unit = dataset.Unit(e.Rows)
 	m.Labels, m.Thresholds, m.NeverEmpty, m.Places = h.labels, h.thresholds, h.neverEmpty, h.places
 	training := m.Origin.Training
 	training["adapted"] = strings.TrimPrefix(fmt.Sprintf("%s, then on %d rows", training["adapted"], len(e.Rows)), ", then ")

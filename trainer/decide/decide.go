@@ -17,7 +17,7 @@ import (
 // The lexicon must lower the dev rows' log loss by more than its coefficients could by chance, and
 // by a share that is worth its bytes.
 const (
-	leastGain      = 5 // nats
+	leastGain      = 3 // nats
 	leastGainShare = 0.01
 )
 
@@ -28,12 +28,11 @@ func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, sc
 	labels := dataset.NewLabels(model.Labels)
 	taught := numbered(labels, train)
 	j := judge{model, dev, numbered(labels, dev), count(taught, len(model.Labels))}
-	figures := Figures{Steps: []Step{{"the encoder alone", true, j.measure(scores)}}}
 
 	in := newInputs(scores, j.gold, j.taught, len(train))
 	best := in.fit()
 	scores = in.scores(best)
-	figures.Steps = append(figures.Steps, Step{"calibration", true, j.measure(scores)})
+	figures := Figures{Steps: []Step{{"the encoder, calibrated", true, j.measure(scores)}}}
 
 	if model.Lexicon = (lexicon.Table{}); !words.Empty() {
 		in.addWords(words, model.Labels, train, taught, dev)

@@ -15,7 +15,7 @@ const (
 	fewestRare = 10
 )
 
-// Quality is measured on the dev rows, at thresholds chosen on them. Each figure lies between 0 and 1.
+// Quality is measured on the dev rows. Each figure lies between 0 and 1.
 type Quality struct {
 	MacroF1, MicroF1 float64
 	RareMacroF1      float64 // 0 if the rows have too few rare labels
@@ -40,7 +40,7 @@ type Step struct {
 // Print writes a line for each step.
 func (f Figures) Print(w io.Writer) {
 	for _, s := range f.Steps {
-		fmt.Fprintf(w, "  %-22s dev macro F1 %.1f, micro F1 %.1f", s.Name, 100*s.MacroF1, 100*s.MicroF1)
+		fmt.Fprintf(w, "  %-23s dev macro F1 %.1f, micro F1 %.1f", s.Name, 100*s.MacroF1, 100*s.MicroF1)
 		if f.RareMacroF1 > 0 {
 			fmt.Fprintf(w, ", rare labels %.1f", 100*s.RareMacroF1)
 		}
@@ -53,7 +53,7 @@ func (f Figures) Print(w io.Writer) {
 }
 
 func (j judge) measure(scores [][]float32) (q Quality) {
-	q.thresholds, _ = metrics.Scored{Scores: scores, Gold: j.gold, NeverEmpty: j.model.NeverEmpty, Taught: j.taught}.Tune()
+	q.thresholds = metrics.Scored{Scores: scores, Gold: j.gold, NeverEmpty: j.model.NeverEmpty}.Calibrated(j.taught)
 	chosen := make([][]int, len(scores))
 	for i, row := range scores {
 		chosen[i] = choice.Choose(row, q.thresholds, j.model.NeverEmpty)

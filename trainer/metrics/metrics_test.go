@@ -40,3 +40,11 @@ func TestThresholdsStayAtOneHalfWithoutAReason(t *testing.T) {
 	require.Equal(t, []float32{0.5, 0.5}, thresholds)
 	require.InDelta(t, 1, f1, 0)
 }
+
+func TestCalibratedThresholdsFallOnlyForLabelsThatAreRarerThanTheRest(t *testing.T) {
+	dev := metrics.Scored{Scores: [][]float32{{1, 0, 0}, {0, 1, 0}}, Gold: [][]int{{0}, {1}}}
+	require.Equal(t, []float32{0.5, 0.5, 0.5}, dev.Calibrated([]int{5, 5, 5}))
+	require.InDeltaSlice(t, []float32{0.5, 0.3, 0.09}, dev.Calibrated([]int{5000, 40, 1}), 0.02)
+	dev.Gold[1] = []int{2}
+	require.InDeltaSlice(t, []float32{0.3, 0.3, 0.3}, dev.Calibrated([]int{5, 5, 5}), 1e-6, "a weaker model dares more")
+}

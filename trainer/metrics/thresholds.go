@@ -23,7 +23,6 @@ type Scored struct {
 	Gold       [][]int
 	NeverEmpty bool
 	Fixed      float32 // a threshold to use for every label, or 0
-	Taught     []int   // (labels): their training rows, if rare labels may get lower thresholds
 }
 
 // Tune returns a threshold for each label, and the macro F1 at the best common one, by which
@@ -39,42 +38,38 @@ func (s Scored) Tune() (thresholds []float32, macroF1 float64) {
 	}
 	// The sum weighs rare labels and frequent ones alike.
 	common := peak(func(i int) float64 { return tallies[i].MacroF1() + tallies[i].MicroF1() })
-	usual := s.byFrequency(tallies, common)
 	for label := range thresholds {
 		own := peak(func(i int) float64 { return tallies[i][label].F1() })
 		n := float64(tallies[0][label].Support())
-		thresholds[label] = threshold(usual[label] + (float64(own)-usual[label])*n/(n+ownThresholdAt))
+		thresholds[label] = threshold(float64(common) + float64(own-common)*n/(n+ownThresholdAt))
 	}
 	return thresholds, tallies[common].MacroF1()
 }
 
-// byFrequency returns a candidate for each label. Micro F1 hardly notices a rare label, whose best
-// threshold is then half of its own F1, which is low. So thresholds run from one for the rarest labels
-// to one for the commonest, by the share of a label's mistakes that micro F1 bears.
-func (s Scored) byFrequency(tallies []Tally, common int) []float64 {
-	usual := slices.Repeat([]float64{float64(common)}, len(tallies[0]))
-	if s.Taught == nil {
-		return usual
+// Calibrated returns thresholds for scores that are true probabilities. taught, (labels), counts each
+// label's training rows.
+//
+// F1 is highest where the threshold is half of that F1, and a label's F1
+// grows with its rows. This rule takes one figure from the dev rows, so it cannot overfit as Tune does.
+func (s Scored) Calibrated(taught []int) []float32 {
+	const (
+		trial           = 0.3 // a threshold at which to find the model's F1
+		caution, lowest = 0.05, 0.15
+		// A label's F1, as a share of the most that rows can teach, starts here and is halfway up at so many.
+		startShare, halfwayRows = 0.15, 40
+	)
+	learned := func(rows float64) float64 { return (rows + startShare*halfwayRows) / (rows + halfwayRows) }
+	var uses, squares float64
+	for _, n := range taught {
+		uses, squares = uses+float64(n), squares+float64(n)*float64(n)
 	}
-	mean := 1e-9
-	for _, n := range s.Taught {
-		mean += float64(n) / float64(len(s.Taught))
+	typical := learned(squares / max(uses, 1)) // of the labels that make up micro F1
+	highest := min(max(s.tally(trial).MicroF1()/2+caution, lowest), 0.5)
+	thresholds := make([]float32, len(taught))
+	for label, n := range taught {
+		thresholds[label] = float32(highest * min(1, learned(float64(n))/typical))
 	}
-	tally := make(Tally, len(usual))
-	try := func(rare, frequent int) float64 {
-		for label, n := range s.Taught {
-			usual[label] = float64(frequent) - float64(max(frequent-rare, 0))*mean/(float64(n)+mean)
-			tally[label] = tallies[int(usual[label]+0.5)][label]
-		}
-		return tally.MacroF1() + tally.MicroF1()
-	}
-	rare, frequent := common, common
-	for range 3 {
-		frequent = peak(func(i int) float64 { return try(rare, i) })
-		rare = peak(func(i int) float64 { return try(i, frequent) })
-	}
-	try(rare, frequent)
-	return usual
+	return thresholds
 }
 
 func threshold(candidate float64) float32 {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 )
 
@@ -63,6 +64,23 @@ func Encoder(c modelfile.Config, vocabulary int, seed uint64) *modelfile.Encoder
 func Head(width, units, labels int, seed uint64) modelfile.Head {
 	r := random{Rand: rand.New(rand.NewPCG(seed, 1))}
 	return modelfile.Head{Hidden: r.linear(units, width, 1.5), Output: r.linear(labels, units, 1.5)}
+}
+
+// Lexicon has random weights for the n-grams of the normalised texts.
+func Lexicon(labels int, texts ...string) lexicon.Table {
+	r := random{Rand: rand.New(rand.NewPCG(1, 2))}
+	t := lexicon.Table{Scales: r.floats(labels, 0.01, 0.001), Gains: r.floats(labels*lexicon.Kinds, 1, 0.2)}
+	var keys []uint32
+	for _, text := range texts {
+		lexicon.Grams(text, false, func(key uint32, _ float32) { keys = append(keys, key) })
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		for label := r.IntN(labels); label < labels; label += 1 + r.IntN(8) {
+			t.Append(key, label, int8(r.Uint32()))
+		}
+	}
+	return t
 }
 
 // Bytes is the file that holds m. It panics if m is not valid.
