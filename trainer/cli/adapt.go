@@ -11,6 +11,7 @@ import (
 	"shiwake/shared/refit"
 	"shiwake/trainer/adapt"
 	"shiwake/trainer/dataset"
+	"shiwake/trainer/output"
 	"shiwake/trainer/seen"
 )
 
@@ -22,7 +23,7 @@ type adaptCmd struct {
 }
 
 func (c *adaptCmd) Run(ctx context.Context, std streams) error {
-	if err := checkOutput("--out", c.Out, c.Data, c.Model); err != nil {
+	if err := output.Check("--out", c.Out, c.Data, c.Model); err != nil {
 		return err
 	}
 	file, err := c.bytes()
@@ -57,7 +58,7 @@ func (c *adaptCmd) Run(ctx context.Context, std streams) error {
 			fmt.Fprintln(std.Err, "The new model no longer uses a sentence's place in its report, since these rows do not show that it helps.")
 		}
 	}
-	if err := replaceWhenComplete(c.Out, func(out io.Writer) error { _, err := out.Write(file); return err }); err != nil {
+	if err := output.WriteBytes(c.Out, file); err != nil {
 		return err
 	}
 	fmt.Fprintf(std.Out, "Wrote %s: %s.\n", c.Out, verdict)

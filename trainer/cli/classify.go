@@ -14,6 +14,7 @@ import (
 
 	"shiwake/shared/classifier"
 	"shiwake/shared/table"
+	"shiwake/trainer/output"
 )
 
 type classifyCmd struct {
@@ -61,7 +62,7 @@ func (c *classifyCmd) Run(ctx context.Context, std streams) error {
 	if c.Out == "" {
 		return c.classify(ctx, model, inputs, std.Out)
 	}
-	return replaceWhenComplete(c.Out, func(out io.Writer) error { return c.classify(ctx, model, inputs, out) })
+	return output.Write(c.Out, output.Shared, func(out io.Writer) error { return c.classify(ctx, model, inputs, out) })
 }
 
 func isTerminal(stream any) bool {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"shiwake/shared/table"
+	"shiwake/trainer/output"
 )
 
 const standardInput = "standard input"
@@ -37,13 +38,7 @@ type inputs struct {
 
 func (c *classifyCmd) findInputs(ctx context.Context, std streams) (*inputs, error) {
 	in := &inputs{named: c.columns(), lines: c.Lines, log: std.Err, many: len(c.Files) > 1}
-	var output os.FileInfo
-	if c.Out != "" {
-		output, _ = os.Stat(c.Out)
-	} else if file, ok := std.Out.(*os.File); ok {
-		output, _ = file.Stat()
-	}
-	paths := c.Files
+	paths, read := c.Files, []string{c.Model}
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
@@ -64,15 +59,29 @@ func (c *classifyCmd) findInputs(ctx context.Context, std streams) (*inputs, err
 		}
 		for _, file := range files {
 			in.many = in.many || file != path
-			switch info, err := os.Stat(file); {
-			case err != nil || !info.Mode().IsRegular() || !os.SameFile(info, output):
-				in.sources = append(in.sources, &source{name: file})
-			case file == path || info.Size() > 0: // an empty one is what the shell made for `> DIR/out.csv`
-				return nil, fmt.Errorf("%s is both an input and the output; write to a file elsewhere", file)
+			if file == path || !isNewOutput(file, std.Out) {
+				in.sources, read = append(in.sources, &source{name: file}), append(read, file)
 			}
 		}
 	}
-	return in, nil
+	if c.Out != "" {
+		return in, output.Check("--out", c.Out, read...)
+	}
+	return in, output.CheckApart(fileBehind(std.Out), read...)
+}
+
+// fileBehind returns nil unless the stream is a file.
+func fileBehind(stream io.Writer) (info os.FileInfo) {
+	if file, ok := stream.(*os.File); ok {
+		info, _ = file.Stat()
+	}
+	return info
+}
+
+// isNewOutput recognises the empty file that the shell makes for `> DIR/out.csv`.
+func isNewOutput(file string, out io.Writer) bool {
+	info := fileBehind(out)
+	return info != nil && info.Size() == 0 && output.CheckApart(info, file) != nil
 }
 
 // interruptible lets Ctrl-C end a read that is waiting.

@@ -143,14 +143,14 @@ func TestClassifyFaults(t *testing.T) {
 	assert.Contains(t, f.output("", "two.csv", "--text-column", "対策"), "\tベルトを交換した。")
 	assert.ErrorContains(t, f.failure("missing.txt"), "missing.txt")
 	assert.ErrorContains(t, f.failure("two.csv", "--shape", "report"), "--format csv")
-	assert.ErrorContains(t, f.failure("two.csv", "--out", "./two.csv"), "both an input and the output")
-	assert.ErrorContains(t, f.failure("bad.csv", "--out", "none/out.csv"), "cannot write --out")
+	assert.ErrorContains(t, f.failure("two.csv", "--out", "./two.csv"), "also an input")
+	assert.ErrorContains(t, f.failure("bad.csv", "--out", "none/out.csv"), "cannot be written")
 
 	assert.ErrorContains(t, f.failure("bad.csv", "--out", "earlier.csv"), "bad.csv, row 302")
 	earlier, err := os.ReadFile("earlier.csv")
 	require.NoError(t, err)
 	assert.Equal(t, "earlier", string(earlier))
-	leftovers, err := filepath.Glob(".*.part")
+	leftovers, err := filepath.Glob(".*.draft-*")
 	require.NoError(t, err)
 	assert.Empty(t, leftovers)
 }

@@ -12,6 +12,7 @@ import (
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/evalreport"
 	"shiwake/trainer/metrics"
+	"shiwake/trainer/output"
 	"shiwake/trainer/seen"
 )
 
@@ -52,7 +53,7 @@ func (c *evalCmd) Run(ctx context.Context, std streams) error {
 }
 
 func (c *evalCmd) writePage(ctx context.Context, model *classifier.Classifier, rows []table.Row) (metrics.Report, error) {
-	if err := checkOutput("--report", c.Report, c.Data, c.Model); err != nil {
+	if err := output.Check("--report", c.Report, c.Data, c.Model); err != nil {
 		return metrics.Report{}, err
 	}
 	encoded, err := adapt.Encode(ctx, model, rows)
@@ -63,5 +64,5 @@ func (c *evalCmd) writePage(ctx context.Context, model *classifier.Classifier, r
 	if err != nil {
 		return metrics.Report{}, err
 	}
-	return page.Report, replaceWhenComplete(c.Report, page.Write)
+	return page.Report, output.Write(c.Report, output.Shared, page.Write)
 }

@@ -17,6 +17,7 @@ import (
 	"shiwake/shared/table"
 	"shiwake/trainer/adapt"
 	"shiwake/trainer/dataset"
+	"shiwake/trainer/output"
 	"shiwake/trainer/review"
 	"shiwake/trainer/seen"
 )
@@ -47,7 +48,7 @@ func (c *reviewCmd) Run(ctx context.Context, std streams) error {
 			return fmt.Errorf("--out %s must end in .xlsx or .csv", c.Out)
 		}
 		inputs, _, err := table.Files([]string{c.Data})
-		if err = cmp.Or(err, checkOutput("--out", c.Out, append(inputs, c.Model)...)); err != nil {
+		if err = cmp.Or(err, output.Check("--out", c.Out, append(inputs, c.Model)...)); err != nil {
 			return err
 		}
 	}
@@ -66,7 +67,7 @@ func (c *reviewCmd) Run(ctx context.Context, std streams) error {
 	if c.Out == "" {
 		return list.write(std.Out, format)
 	}
-	return replaceWhenComplete(c.Out, func(out io.Writer) error { return list.write(out, format) })
+	return output.Write(c.Out, output.Shared, func(out io.Writer) error { return list.write(out, format) })
 }
 
 // encodeLabelled reads and encodes rows on which a head is to be fitted.

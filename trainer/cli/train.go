@@ -3,12 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 
 	"shiwake/shared/classifier"
 	"shiwake/trainer/job"
 	"shiwake/trainer/metrics"
+	"shiwake/trainer/output"
 	"shiwake/trainer/train"
 )
 
@@ -22,7 +22,7 @@ type trainCmd struct {
 }
 
 func (c *trainCmd) Run(ctx context.Context, std streams) error {
-	if err := checkOutput("--out", c.Out, c.Data, c.Dev, c.Unlabeled); err != nil {
+	if err := output.Check("--out", c.Out, c.Data, c.Dev, c.Unlabeled); err != nil {
 		return err
 	}
 	helper, err := job.FindHelper()
@@ -46,7 +46,7 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	if err := replaceWhenComplete(c.Out, func(out io.Writer) error { _, err := out.Write(file); return err }); err != nil {
+	if err := output.WriteBytes(c.Out, file); err != nil {
 		return err
 	}
 	_ = os.Remove(plan.Job.Checkpoint) // a stale one is harmless

@@ -1,12 +1,13 @@
 package loop
 
 import (
-	"cmp"
 	"encoding/gob"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
+	"shiwake/trainer/output"
 	"shiwake/trainer/torch"
 )
 
@@ -45,22 +46,14 @@ func assign(tensors []torch.Tensor, values [][]float32) {
 	}
 }
 
-// save replaces the checkpoint. The draft has a fixed name, so that killed runs leave at most one.
+// save replaces the checkpoint.
 func (r *run) save() error {
 	if r.Checkpoint == "" {
 		return nil
 	}
-	draft := r.Checkpoint + ".part"
-	defer os.Remove(draft)
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err == nil {
-		err = cmp.Or(r.encode(gob.NewEncoder(file)), file.Sync(), file.Close())
-	}
-	if err == nil {
-		err = os.Rename(draft, r.Checkpoint)
-	}
+	err := output.Write(r.Checkpoint, output.Private, func(w io.Writer) error { return r.encode(gob.NewEncoder(w)) })
 	if err != nil {
-		return fmt.Errorf("cannot save the checkpoint %s. Make room, and the same command will resume: %w", r.Checkpoint, err)
+		return fmt.Errorf("cannot save the checkpoint. Make room, and the same command will resume: %w", err)
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
+	"shiwake/trainer/output"
 )
 
 // Export writes the site and the single file into dir. Over an earlier export it replaces the page
@@ -33,7 +33,7 @@ func (s *Site) Export(dir string) error {
 		order = append(order, p.File)
 	}
 	for _, name := range append(order, licences, serviceWorker, SingleFile, Index) {
-		if err := maybe.WriteFile(filepath.Join(dir, name), files[name], 0o644); err != nil {
+		if err := output.WriteBytes(filepath.Join(dir, name), files[name]); err != nil {
 			return err
 		}
 	}

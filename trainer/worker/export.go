@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/google/renameio/v2/maybe"
+	"shiwake/trainer/output"
 )
 
 // Export writes the project for the bytes of a model file into dir, unless the model cannot fit a worker.
@@ -38,7 +38,7 @@ func export(source fs.FS, dir string, model []byte, o Options) error {
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
-		if err := maybe.WriteFile(path, f.content, 0o644); err != nil {
+		if err := output.WriteBytes(path, f.content); err != nil {
 			return err
 		}
 	}
