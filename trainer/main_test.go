@@ -18,8 +18,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
-	"shiwake/trainer/metrics"
 	"shiwake/trainer/traintest"
 )
 

@@ -14,10 +14,10 @@ import (
 	"github.com/alecthomas/kong"
 	"gonum.org/v1/gonum/stat"
 
+	"shiwake/shared/adapt"
 	"shiwake/shared/classifier"
 	"shiwake/shared/place"
 	"shiwake/shared/table"
-	"shiwake/trainer/adapt"
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/review"
 )

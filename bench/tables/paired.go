@@ -1,7 +1,7 @@
 package main
 
 import (
-	"shiwake/trainer/metrics"
+	"shiwake/shared/metrics"
 )
 
 // pairedInterval is the 95% interval of a variant's gain over the baseline, averaged over the seeds.

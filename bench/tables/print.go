@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"shiwake/shared/labelled"
+	"shiwake/shared/metrics"
 	"shiwake/shared/refit"
-	"shiwake/trainer/dataset"
-	"shiwake/trainer/metrics"
 )
 
 // rareAt is the most training rows that a rare label has.
@@ -27,7 +27,7 @@ func (t comparison) print(w io.Writer, rows []row) error {
 	if err != nil {
 		return err
 	}
-	groups, _ := refit.Groups(dataset.Docs(test), dataset.Texts(test))
+	groups, _ := refit.Groups(labelled.Docs(test), labelled.Texts(test))
 	own := func(a answers) metrics.Comparison { return a.Own }
 	labels := rows[0].seeds[0].Own.Labels
 	if t.rare {

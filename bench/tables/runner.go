@@ -14,9 +14,9 @@ import (
 
 	"shiwake/shared/choice"
 	"shiwake/shared/classifier"
-	"shiwake/trainer/dataset"
+	"shiwake/shared/labelled"
+	"shiwake/shared/metrics"
 	"shiwake/trainer/loop"
-	"shiwake/trainer/metrics"
 	"shiwake/trainer/network"
 	"shiwake/trainer/train"
 )
@@ -136,11 +136,11 @@ func (r *runner) answer(done run) (a answers, err error) {
 		if err != nil {
 			return nil, all, err
 		}
-		labels := dataset.NewLabels(info.Labels)
+		labels := labelled.NewLabels(info.Labels)
 		for _, row := range rows {
 			all.Gold = append(all.Gold, labels.Numbers(row.Labels))
 		}
-		all.Scores, err = model.Scores(dataset.Texts(rows))
+		all.Scores, err = model.Scores(labelled.Texts(rows))
 		return func(thresholds []float32) metrics.Comparison {
 			var chosen [][]int
 			for _, scores := range all.Scores {

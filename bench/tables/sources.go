@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/place"
 	"shiwake/shared/table"
@@ -46,7 +47,7 @@ func (s sources) divide(source string, reports ...int) (paths []string, err erro
 		return nil, err
 	}
 	var lengths []int
-	for from, to := range place.Reports(dataset.Docs(rows)) {
+	for from, to := range place.Reports(labelled.Docs(rows)) {
 		lengths = append(lengths, to-from)
 	}
 	for i, n := range append(reports, len(lengths)) {

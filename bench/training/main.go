@@ -14,10 +14,11 @@ import (
 	"github.com/alecthomas/kong"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
+	"shiwake/shared/metrics"
 	"shiwake/shared/place"
 	"shiwake/shared/table"
 	"shiwake/trainer/dataset"
-	"shiwake/trainer/metrics"
 )
 
 type benchmark struct {
@@ -46,7 +47,7 @@ func (b *benchmark) Run() error {
 	figures := map[string]float64{"as_typed": metrics.Compare(model.Info().Labels, test, inReports).Tally().MacroF1()}
 
 	alone, shuffled, random := slices.Clone(test), slices.Clone(test), rand.New(rand.NewPCG(1, 0))
-	for from, to := range place.Reports(dataset.Docs(test)) {
+	for from, to := range place.Reports(labelled.Docs(test)) {
 		report := shuffled[from:to]
 		random.Shuffle(len(report), func(i, j int) { report[i], report[j] = report[j], report[i] })
 	}

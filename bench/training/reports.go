@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
 	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
 )
 
 func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
@@ -34,7 +34,7 @@ func labelsInReports(model *classifier.Classifier, path string, rows []table.Row
 		pieces[report.Doc] = results[0].Sentences
 	}
 
-	labels, predicted := dataset.NewLabels(model.Info().Labels), make([][]int, len(rows))
+	labels, predicted := labelled.NewLabels(model.Info().Labels), make([][]int, len(rows))
 	for i, row := range rows {
 		piece, found := mostOverlapping(pieces[row.Doc], withoutSpaces(row.Text))
 		if !found {

@@ -7,10 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
+	"shiwake/shared/labelled"
 )
 
 // NoLabels is the label cell of a row to which no label applies.
@@ -26,32 +24,18 @@ const (
 // joiners may be part of a name, as in Sci/Tech, or stand between names, as in 原因/措置.
 var joiners = []string{commas, "/／", "・･", " \u3000"}
 
-// LabelKey is equal for label names that differ only by width or stray spaces.
-func LabelKey(name string) string {
-	words := strings.FieldsFunc(norm.NFC.String(width.Fold.String(name)), func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' })
-	var key strings.Builder
-	for i, word := range words {
-		// Only Latin words need a space between them; in 原　因 it is padding.
-		if i > 0 && word[0] <= unicode.MaxASCII && words[i-1][len(words[i-1])-1] <= unicode.MaxASCII {
-			key.WriteByte(' ')
-		}
-		key.WriteString(word)
-	}
-	return key.String()
-}
-
 // LabelJoiner returns a function that writes some of these labels as a cell which ReadLabelled
 // reads back: with commas between them, or as a JSON array where a name could be taken for several.
 func LabelJoiner(all []string) func(labels []string) string {
 	known, unsafe := map[string]bool{}, map[string]bool{}
 	for _, label := range all {
-		known[LabelKey(label)] = true
+		known[labelled.LabelKey(label)] = true
 	}
 	for _, label := range all {
 		unsafe[label] = strings.ContainsAny(label, majorSeparators+commas+"[]()（）") || isPlaceholder(label)
 		for _, joiner := range joiners {
 			parts := splitAt(label, joiner)
-			unsafe[label] = unsafe[label] || len(parts) > 1 && slices.ContainsFunc(parts, func(part string) bool { return known[LabelKey(part)] })
+			unsafe[label] = unsafe[label] || len(parts) > 1 && slices.ContainsFunc(parts, func(part string) bool { return known[labelled.LabelKey(part)] })
 		}
 	}
 	return func(labels []string) string {

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"shiwake/shared/labelled"
 )
 
 var errTooManyLabels = fmt.Errorf("more than %d different labels", MaxLabels)
@@ -146,7 +148,7 @@ func (l *labelCells) rejoin() {
 func (l *labelCells) splitJoined(file string) error {
 	known := map[string]bool{}
 	for _, p := range l.order {
-		known[LabelKey(p.spelling)] = true
+		known[labelled.LabelKey(p.spelling)] = true
 		p.labels = []string{p.spelling}
 	}
 	for _, joiner := range joiners {
@@ -157,7 +159,7 @@ func (l *labelCells) splitJoined(file string) error {
 				continue
 			}
 			parts := splitAt(p.spelling, joiner)
-			unknown := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return known[LabelKey(part)] })
+			unknown := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return known[labelled.LabelKey(part)] })
 			switch {
 			case len(parts) < 2:
 			case len(unknown) == 0:
@@ -205,7 +207,7 @@ func (l *labelCells) unifySpellings(file string) error {
 	commonest := map[string]string{}
 	for _, p := range l.order {
 		for _, label := range p.labels {
-			if key := LabelKey(label); rows[label] > rows[commonest[key]] {
+			if key := labelled.LabelKey(label); rows[label] > rows[commonest[key]] {
 				commonest[key] = label
 			}
 		}
@@ -215,7 +217,7 @@ func (l *labelCells) unifySpellings(file string) error {
 	}
 	for _, p := range l.order {
 		for i, label := range p.labels {
-			p.labels[i] = commonest[LabelKey(label)]
+			p.labels[i] = commonest[labelled.LabelKey(label)]
 		}
 	}
 	return nil

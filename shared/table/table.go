@@ -10,6 +10,8 @@ package table
 import (
 	"fmt"
 	"strings"
+
+	"shiwake/shared/labelled"
 )
 
 // Input past these limits is refused.
@@ -23,13 +25,8 @@ const (
 	MaxUnpackedWorkbook = 1 << 30   // the same file unzipped
 )
 
-// Row is one labelled text.
-type Row struct {
-	Text   string
-	Labels []string // empty for an explicit negative
-	Doc    string   // consecutive rows with the same non-empty Doc are one report
-	Line   int      // the line, or the row of a sheet, on which it starts, from 1
-}
+// Row is what ReadLabelled reads.
+type Row = labelled.Row
 
 // Columns says where each part of a row is. An empty name is recognised from the file.
 // A column without a name goes by its letter.

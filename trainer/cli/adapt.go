@@ -7,12 +7,12 @@ import (
 	"io"
 	"slices"
 
+	"shiwake/shared/adapt"
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
 	"shiwake/shared/refit"
-	"shiwake/trainer/adapt"
-	"shiwake/trainer/dataset"
+	"shiwake/shared/seen"
 	"shiwake/trainer/output"
-	"shiwake/trainer/seen"
 )
 
 type adaptCmd struct {
@@ -66,7 +66,7 @@ func (c *adaptCmd) Run(ctx context.Context, std streams) error {
 }
 
 func describeScheme(log io.Writer, e adapt.Encoded, s adapt.Scheme) {
-	fmt.Fprintf(log, "Labels: %d; unit: %s\n", len(s.Labels), dataset.Unit(e.Rows))
+	fmt.Fprintf(log, "Labels: %d; unit: %s\n", len(s.Labels), labelled.Unit(e.Rows))
 	if first := slices.Index(s.From, refit.New); first >= 0 {
 		fmt.Fprintf(log, "New labels: %q\n", s.Labels[first:])
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
-	"shiwake/trainer/metrics"
 )
 
 func (f classifyFixture) info(name string) classifier.Info {

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"shiwake/shared/adapt"
 	"shiwake/shared/classifier"
+	"shiwake/shared/metrics"
+	"shiwake/shared/seen"
 	"shiwake/shared/table"
-	"shiwake/trainer/adapt"
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/evalreport"
-	"shiwake/trainer/metrics"
 	"shiwake/trainer/output"
-	"shiwake/trainer/seen"
 )
 
 type evalCmd struct {

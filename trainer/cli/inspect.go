@@ -4,6 +4,7 @@ import (
 	"encoding/json/v2"
 	"fmt"
 
+	"shiwake/shared/labelled"
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/inspect"
 )
@@ -24,7 +25,7 @@ func (c *inspectCmd) Run(std streams) error {
 	for _, path := range c.Others {
 		other := inspect.File{Name: path}
 		if onlyText(path, c.columns()) {
-			other.Rows, err = dataset.ReadUnlabelled(path, c.columns(), dataset.Unit(rows), std.Err)
+			other.Rows, err = dataset.ReadUnlabelled(path, c.columns(), labelled.Unit(rows), std.Err)
 		} else {
 			other.Rows, err = dataset.Read(path, c.columns(), std.Err)
 		}

@@ -11,15 +11,15 @@ import (
 	"strconv"
 	"strings"
 
+	"shiwake/shared/adapt"
 	"shiwake/shared/classifier"
 	"shiwake/shared/refit"
+	"shiwake/shared/seen"
 	"shiwake/shared/sheet"
 	"shiwake/shared/table"
-	"shiwake/trainer/adapt"
 	"shiwake/trainer/dataset"
 	"shiwake/trainer/output"
 	"shiwake/trainer/review"
-	"shiwake/trainer/seen"
 )
 
 const defaultPicks = 100

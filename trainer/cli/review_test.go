@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/table"
 	"shiwake/trainer/dataset"
 )
@@ -54,7 +55,7 @@ func TestReviewKeepsLoneRowsOutOfReports(t *testing.T) {
 	}
 	f := newClassifyFixture(t, map[string]string{"rows.jsonl": rows})
 	f.succeed("review rows.jsonl --model model --out sheet.csv")
-	assert.Len(t, slices.Compact(dataset.Docs(f.rows("sheet.csv"))), 6)
+	assert.Len(t, slices.Compact(labelled.Docs(f.rows("sheet.csv"))), 6)
 }
 
 func TestReviewPicksUnlabelledRows(t *testing.T) {
@@ -63,7 +64,7 @@ func TestReviewPicksUnlabelledRows(t *testing.T) {
 		"dated.csv": "date,text\n2020-01-01,ポンプが停止した。\n",
 	})
 	f.succeed("review texts --model model --out sheet.xlsx")
-	assert.ElementsMatch(t, []string{"ポンプが停止した。", "軸受を交換した。", "原因は摩耗。"}, dataset.Texts(f.rows("sheet.xlsx")))
+	assert.ElementsMatch(t, []string{"ポンプが停止した。", "軸受を交換した。", "原因は摩耗。"}, labelled.Texts(f.rows("sheet.xlsx")))
 	out, _ := f.succeed("review texts/b.csv --model model --picks 1")
 	assert.Len(t, f.cells(out), 2)
 	f.succeed("review dated.csv --model model --unlabeled")

@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/metrics"
 	"shiwake/trainer/job"
-	"shiwake/trainer/metrics"
 	"shiwake/trainer/output"
 	"shiwake/trainer/train"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"shiwake/shared/modelfile"
+	"shiwake/shared/labelled"
 	"shiwake/shared/table"
 	"shiwake/trainer/dataset"
 )
@@ -25,7 +25,7 @@ func TestSplitKeepsReportsWholeAndLabelsTrained(t *testing.T) {
 		require.NoError(t, err)
 		require.ElementsMatch(t, rows, slices.Concat(train, dev))
 		require.Len(t, dev, 30)
-		require.ElementsMatch(t, dataset.LabelsOf(rows).Names, dataset.LabelsOf(train).Names)
+		require.ElementsMatch(t, labelled.LabelsOf(rows).Names, labelled.LabelsOf(train).Names)
 		for _, row := range dev {
 			require.False(t, slices.ContainsFunc(train, func(other table.Row) bool { return other.Doc == row.Doc }))
 		}
@@ -39,23 +39,12 @@ func TestSplitKeepsCopiesOfATextTogether(t *testing.T) {
 	}
 	train, dev, err := dataset.Split(rows, 1)
 	require.NoError(t, err)
-	for _, text := range dataset.Texts(dev) {
-		require.NotContains(t, dataset.Texts(train), text)
+	for _, text := range labelled.Texts(dev) {
+		require.NotContains(t, labelled.Texts(train), text)
 	}
 }
 
 func TestSplitOfOneReportNamesTheRemedy(t *testing.T) {
 	_, _, err := dataset.Split(slices.Repeat([]table.Row{{Text: "x", Doc: "1", Labels: []string{"a"}}}, 30), 1)
 	require.ErrorContains(t, err, "--dev")
-}
-
-func TestUnit(t *testing.T) {
-	one, two := table.Row{Text: "停止した。"}, table.Row{Text: "停止した。交換した。"}
-	require.Equal(t, modelfile.Sentence, dataset.Unit(append(slices.Repeat([]table.Row{one}, 19), two)))
-	require.Equal(t, modelfile.Document, dataset.Unit([]table.Row{one, one, two}))
-}
-
-func TestLabelsIgnoreWidth(t *testing.T) {
-	labels := dataset.NewLabels([]string{"IT", "設備"})
-	require.Equal(t, []int{1, 0}, labels.Numbers([]string{"設備", "ＩＴ", "IT", "unknown"}))
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/normalise"
 	"shiwake/shared/refit"
 	"shiwake/shared/table"
@@ -62,7 +63,7 @@ func Split(rows []table.Row, seed uint64) (train, dev []table.Row, err error) {
 
 // inseparable lists the rows of each group that must stay on one side.
 func inseparable(rows []table.Row) [][]int {
-	groupOf, count := refit.Groups(Docs(rows), Texts(rows))
+	groupOf, count := refit.Groups(labelled.Docs(rows), labelled.Texts(rows))
 	groups := make([][]int, count)
 	for row, group := range groupOf {
 		groups[group] = append(groups[group], row)

@@ -6,12 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
 	"shiwake/shared/place"
 	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
 )
 
 // The lexicon must lower the dev rows' log loss by more than its coefficients could by chance, and
@@ -25,7 +25,7 @@ const (
 // The model needs its Labels, Unit and NeverEmpty. scores are those that it gives the dev rows with
 // its head alone. words comes from lexical.Train on the training rows, and may be empty.
 func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, scores [][]float32) Figures {
-	labels := dataset.NewLabels(model.Labels)
+	labels := labelled.NewLabels(model.Labels)
 	taught := numbered(labels, train)
 	j := judge{model, dev, numbered(labels, dev), count(taught, len(model.Labels))}
 
@@ -53,7 +53,7 @@ func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, sc
 		for i, row := range scores {
 			placed[i] = slices.Clone(row)
 		}
-		places.ApplyToRows(placed, dataset.Docs(dev))
+		places.ApplyToRows(placed, labelled.Docs(dev))
 		pays := j.loss(placed) < j.loss(scores)
 		figures.Steps = append(figures.Steps, Step{"place in the report", pays, j.measure(placed)})
 		if pays {
@@ -69,7 +69,7 @@ func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, sc
 	return figures
 }
 
-func numbered(labels *dataset.Labels, rows []table.Row) [][]int {
+func numbered(labels *labelled.Labels, rows []table.Row) [][]int {
 	numbers := make([][]int, len(rows))
 	for i, row := range rows {
 		numbers[i] = labels.Numbers(row.Labels)
@@ -92,7 +92,7 @@ func countPlaces(model *modelfile.Model, train []table.Row, taught [][]int) plac
 		return place.Table{}
 	}
 	var reports [][][]int
-	for from, to := range place.Reports(dataset.Docs(train)) {
+	for from, to := range place.Reports(labelled.Docs(train)) {
 		reports = append(reports, taught[from:to])
 	}
 	return place.Count(reports, len(model.Labels))

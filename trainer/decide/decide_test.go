@@ -11,13 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
 	"shiwake/shared/lexicon"
+	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/modelfile/modeltest"
 	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
 	"shiwake/trainer/lexical"
-	"shiwake/trainer/metrics"
 )
 
 func load(t *testing.T, m *modelfile.Model) *classifier.Classifier {
@@ -28,8 +28,8 @@ func load(t *testing.T, m *modelfile.Model) *classifier.Classifier {
 
 // finish fits a random encoder, which knows nothing about the rows.
 func finish(t *testing.T, train, dev []table.Row) (*modelfile.Model, Figures) {
-	m := modeltest.Model(modelfile.BERT, dataset.LabelsOf(train).Names...)
-	scores, err := load(t, m).Scores(dataset.Texts(dev))
+	m := modeltest.Model(modelfile.BERT, labelled.LabelsOf(train).Names...)
+	scores, err := load(t, m).Scores(labelled.Texts(dev))
 	require.NoError(t, err)
 	return m, Fit(m, lexical.Train(m.Labels, train, 1<<20), train, dev, scores)
 }
@@ -141,7 +141,7 @@ func TestFitLeavesItsArgumentsAlone(t *testing.T) {
 	m := modeltest.Model(modelfile.BERT, "状況", "原因", "措置")
 	old, words := *m, lexical.Train(m.Labels, train, 1<<20)
 	file := modeltest.Bytes(&old)
-	scores, err := load(t, m).Scores(dataset.Texts(dev))
+	scores, err := load(t, m).Scores(labelled.Texts(dev))
 	require.NoError(t, err)
 	before := slices.Concat(scores...)
 	Fit(m, words, train, dev, scores)

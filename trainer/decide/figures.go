@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"shiwake/shared/choice"
-	"shiwake/trainer/metrics"
+	"shiwake/shared/metrics"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 	"math"
 	"slices"
 
+	"shiwake/shared/adapt"
+	"shiwake/shared/metrics"
 	"shiwake/shared/refit"
+	"shiwake/shared/seen"
 	"shiwake/shared/table"
-	"shiwake/trainer/adapt"
-	"shiwake/trainer/metrics"
-	"shiwake/trainer/seen"
 )
 
 //go:embed report.html

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
 	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
 )
 
 const (
@@ -83,7 +83,7 @@ func Describe(files []File) Summary {
 		indexes[i] = newIndex(file)
 	}
 	s := Summary{
-		Rows: len(rows), Reports: len(indexes[0].docs), Unit: dataset.Unit(rows), Lengths: lengths(rows),
+		Rows: len(rows), Reports: len(indexes[0].docs), Unit: labelled.Unit(rows), Lengths: lengths(rows),
 		Labels: map[string]int{}, Duplicates: len(rows) - len(indexes[0].rowsOf), Conflicts: indexes[0].conflicts(),
 	}
 	s.countLabels(rows)

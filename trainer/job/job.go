@@ -5,7 +5,7 @@ package job
 import (
 	"math"
 
-	"shiwake/trainer/metrics"
+	"shiwake/shared/metrics"
 	"shiwake/trainer/weights"
 )
 

@@ -7,10 +7,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
 )
 
 // Beyond this size, more weights no longer pay.
@@ -23,20 +23,20 @@ const (
 // until decide.Fit sets them.
 func Train(labels []string, rows []table.Row, maxBytes int) lexicon.Table {
 	t := lexicon.Table{
-		Lead:   dataset.Unit(rows) == modelfile.Document,
+		Lead:   labelled.Unit(rows) == modelfile.Document,
 		Scales: make([]float32, len(labels)), Gains: make([]float32, len(labels)*lexicon.Kinds),
 	}
 	room := min(maxBytes, baseBytes+bytesPerLabel*len(labels)) - t.Bytes()
 	if room < 0 || len(labels) > lexicon.MaxLabels {
 		return lexicon.Table{}
 	}
-	numbers, positives := dataset.NewLabels(labels), make([][]int, len(labels))
+	numbers, positives := labelled.NewLabels(labels), make([][]int, len(labels))
 	for i, row := range rows {
 		for _, label := range numbers.Numbers(row.Labels) {
 			positives[label] = append(positives[label], i)
 		}
 	}
-	m, weights := newMatrix(dataset.Texts(rows), t.Lead), make([][]weight, len(labels))
+	m, weights := newMatrix(labelled.Texts(rows), t.Lead), make([][]weight, len(labels))
 	spread(len(labels), func() func(int) {
 		s := newSolver(m)
 		return func(label int) { weights[label] = strongest(s.solve(positives[label]), label) }

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/lexicon"
 	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
 )
 
 // articles are random kanji with a Zipf distribution. Each has two labels, and a clue to each.
@@ -68,7 +68,7 @@ func TestSolverReachesThePrimalOptimum(t *testing.T) {
 			positives = append(positives, i)
 		}
 	}
-	m := newMatrix(dataset.Texts(rows), false)
+	m := newMatrix(labelled.Texts(rows), false)
 	w := newSolver(m).solve(positives)
 	want := make([]float32, len(w))
 	for i, row := range m.rows {

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/blas/blas32"
 
-	"shiwake/trainer/adapt"
+	"shiwake/shared/adapt"
 )
 
 // Doubts ranks all rows, which must pass Check, by how unlikely their labels are to a head that did

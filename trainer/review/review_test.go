@@ -5,8 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"shiwake/shared/adapt"
 	"shiwake/shared/table"
-	"shiwake/trainer/adapt"
 	"shiwake/trainer/review"
 )
 

@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
+	"shiwake/shared/seen"
 	"shiwake/trainer/compress"
-	"shiwake/trainer/dataset"
 	"shiwake/trainer/decide"
 	"shiwake/trainer/job"
-	"shiwake/trainer/seen"
 	"shiwake/trainer/weights"
 )
 
@@ -79,7 +79,7 @@ func (p *Plan) finish(outcome *job.Outcome, shape compress.Shape) (file []byte, 
 	if err != nil {
 		return nil, figures, err
 	}
-	scores, err := undecided.Scores(dataset.Texts(p.Dev.Rows))
+	scores, err := undecided.Scores(labelled.Texts(p.Dev.Rows))
 	if err != nil {
 		return nil, figures, err
 	}

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
 	"shiwake/shared/token"
 	"shiwake/trainer/compress"
-	"shiwake/trainer/dataset"
 	"shiwake/trainer/job"
 	"shiwake/trainer/lexical"
 )
@@ -25,7 +25,7 @@ type Plan struct {
 	Dev Data
 
 	train, unlabelled Data
-	labels            *dataset.Labels
+	labels            *labelled.Labels
 	unit              modelfile.Unit
 	origin            modelfile.Origin
 	spec              []byte // the tokenizer in its binary form

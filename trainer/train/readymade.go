@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/table"
 	"shiwake/shared/token"
 	"shiwake/trainer/compress"
-	"shiwake/trainer/dataset"
 	"shiwake/trainer/weights"
 )
 
@@ -33,7 +33,7 @@ func (p *Plan) takeReadyMade(file []byte, log io.Writer) (taken bool, err error)
 	for i := 0; i < len(p.train.Rows); i += 1 + len(p.train.Rows)/probeRows {
 		rows = append(rows, p.train.Rows[i])
 	}
-	scores, err := probe.Scores(dataset.Texts(rows))
+	scores, err := probe.Scores(labelled.Texts(rows))
 	if err != nil {
 		return false, err
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/table"
 	"shiwake/trainer/dataset"
@@ -29,14 +30,14 @@ func (p *Plan) readRows(in Inputs, o Options, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p.labels, p.unit = dataset.LabelsOf(rows), modelfile.Unit(o.Unit)
+	p.labels, p.unit = labelled.LabelsOf(rows), modelfile.Unit(o.Unit)
 	if len(p.labels.Names) == 0 {
 		return fmt.Errorf("%s: no row has a label", in.Data)
 	}
 	if o.Unit == "auto" {
-		p.unit = dataset.Unit(rows)
+		p.unit = labelled.Unit(rows)
 	}
-	p.Job.Labels, p.Job.NeverEmpty = len(p.labels.Names), dataset.AllLabelled(rows)
+	p.Job.Labels, p.Job.NeverEmpty = len(p.labels.Names), labelled.AllLabelled(rows)
 
 	p.train, p.Dev, p.unlabelled = Data{in.Data, rows}, Data{Name: in.Dev}, Data{Name: in.Unlabelled}
 	if in.Dev != "" {

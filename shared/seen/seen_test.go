@@ -6,13 +6,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"shiwake/shared/table"
-	"shiwake/trainer/seen"
+	"shiwake/shared/labelled"
+	"shiwake/shared/seen"
 )
 
-func rows(from, to int) (rows []table.Row) {
+func rows(from, to int) (rows []labelled.Row) {
 	for i := from; i < to; i++ {
-		rows = append(rows, table.Row{Text: fmt.Sprint("row ", i)})
+		rows = append(rows, labelled.Row{Text: fmt.Sprint("row ", i)})
 	}
 	return rows
 }
@@ -22,7 +22,7 @@ func TestCheck(t *testing.T) {
 	assert.Equal(t, seen.Unrecorded, seen.Check(training, rows(0, 500)))
 	seen.Record(training, rows(0, 500))
 	seen.Record(training, rows(9000, 9100))
-	for _, known := range [][]table.Row{rows(0, 500), rows(0, 100), rows(300, 1000), rows(9000, 9100)} {
+	for _, known := range [][]labelled.Row{rows(0, 500), rows(0, 100), rows(300, 1000), rows(9000, 9100)} {
 		assert.Equal(t, seen.Seen, seen.Check(training, known))
 	}
 	for i := range 100 {

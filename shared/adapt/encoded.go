@@ -9,11 +9,10 @@ import (
 
 	"shiwake/shared/choice"
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
+	"shiwake/shared/metrics"
 	"shiwake/shared/place"
 	"shiwake/shared/refit"
-	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
-	"shiwake/trainer/metrics"
 )
 
 // MaxScores bounds rows × (labels + the encoder's width), since all of these are held in memory.
@@ -22,15 +21,15 @@ const MaxScores = 200_000_000
 // Encoded is rows as a model sees them.
 type Encoded struct {
 	Model   classifier.Info
-	Rows    []table.Row
+	Rows    []labelled.Row
 	Vectors [][]float32 // (rows, width)
 	Scores  [][]float32 // (rows, the model's labels), each row taken alone
 }
 
 // Encode runs the model on each row as one unit.
-func Encode(ctx context.Context, model *classifier.Classifier, rows []table.Row) (Encoded, error) {
+func Encode(ctx context.Context, model *classifier.Classifier, rows []labelled.Row) (Encoded, error) {
 	e := Encoded{Model: model.Info(), Rows: rows}
-	labels := dataset.LabelsOf(rows)
+	labels := labelled.LabelsOf(rows)
 	labels.Add(e.Model.Labels)
 	if most := MaxScores / (len(labels.Names) + e.Model.Encoder.Width); len(rows) > most {
 		return e, fmt.Errorf("%d rows are too many: with this model and %d labels the limit is %d. Use a part of them", len(rows), len(labels.Names), most)
@@ -39,7 +38,7 @@ func Encode(ctx context.Context, model *classifier.Classifier, rows []table.Row)
 		if err := ctx.Err(); err != nil {
 			return e, err
 		}
-		vectors, scores, err := model.Vectors(dataset.Texts(chunk))
+		vectors, scores, err := model.Vectors(labelled.Texts(chunk))
 		if err != nil {
 			return e, err
 		}
@@ -55,7 +54,7 @@ func (e Encoded) Pick(indices []int) Encoded {
 
 // Groups is refit.Groups for the rows.
 func (e Encoded) Groups() (groups []int, count int) {
-	return refit.Groups(dataset.Docs(e.Rows), dataset.Texts(e.Rows))
+	return refit.Groups(labelled.Docs(e.Rows), labelled.Texts(e.Rows))
 }
 
 // Answers are a head's scores for some rows, each in its place, and how its choices compare.
@@ -78,8 +77,8 @@ type rule struct {
 }
 
 // answer adjusts scores in place.
-func (r rule) answer(rows []table.Row, scores [][]float32) Answers {
-	r.places.ApplyToRows(scores, dataset.Docs(rows))
+func (r rule) answer(rows []labelled.Row, scores [][]float32) Answers {
+	r.places.ApplyToRows(scores, labelled.Docs(rows))
 	chosen := make([][]int, len(rows))
 	for i := range rows {
 		chosen[i] = choice.Choose(scores[i], r.thresholds, r.neverEmpty)

@@ -7,8 +7,7 @@ import (
 	"iter"
 
 	"shiwake/shared/classifier"
-	"shiwake/shared/table"
-	"shiwake/trainer/dataset"
+	"shiwake/shared/labelled"
 )
 
 // Report is a model's figures on some rows. All lie between 0 and 1.
@@ -31,16 +30,16 @@ type LabelReport struct {
 }
 
 // Evaluate classifies each row as one unit and compares the answer with its labels.
-func Evaluate(ctx context.Context, model *classifier.Classifier, rows []table.Row) (Report, error) {
+func Evaluate(ctx context.Context, model *classifier.Classifier, rows []labelled.Row) (Report, error) {
 	known := model.Info().Labels
-	labels, chosen := dataset.NewLabels(known), make([][]int, 0, len(rows))
+	labels, chosen := labelled.NewLabels(known), make([][]int, 0, len(rows))
 	var calibration Calibration
 	scores := make([]float32, len(known))
 	for chunk := range chunks(rows) {
 		if err := ctx.Err(); err != nil {
 			return Report{}, err
 		}
-		results, err := model.Classify(dataset.Texts(chunk), classifier.Options{NoSplit: true, AllScores: true, Docs: dataset.Docs(chunk)})
+		results, err := model.Classify(labelled.Texts(chunk), classifier.Options{NoSplit: true, AllScores: true, Docs: labelled.Docs(chunk)})
 		if err != nil {
 			return Report{}, err
 		}
@@ -65,8 +64,8 @@ type Comparison struct {
 }
 
 // Compare takes each row's chosen labels as indices into known.
-func Compare(known []string, rows []table.Row, chosen [][]int) Comparison {
-	labels, gold := dataset.NewLabels(known), make([][]int, len(rows))
+func Compare(known []string, rows []labelled.Row, chosen [][]int) Comparison {
+	labels, gold := labelled.NewLabels(known), make([][]int, len(rows))
 	for i, row := range rows {
 		gold[i] = labels.Add(row.Labels)
 	}
@@ -93,8 +92,8 @@ func (c Comparison) Report() Report {
 }
 
 // chunks bounds the work between two chances to stop, without cutting a report.
-func chunks(rows []table.Row) iter.Seq[[]table.Row] {
-	return func(yield func([]table.Row) bool) {
+func chunks(rows []labelled.Row) iter.Seq[[]labelled.Row] {
+	return func(yield func([]labelled.Row) bool) {
 		for len(rows) > 0 {
 			n := min(len(rows), 128)
 			for n < len(rows) && rows[n].Doc != "" && rows[n].Doc == rows[n-1].Doc {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"shiwake/trainer/metrics"
+	"shiwake/shared/metrics"
 )
 
 func TestTally(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"shiwake/trainer/metrics"
+	"shiwake/shared/metrics"
 )
 
 // testdata/golden.py writes the reference.

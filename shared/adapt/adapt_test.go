@@ -8,12 +8,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"shiwake/shared/adapt"
 	"shiwake/shared/classifier"
+	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/modelfile/modeltest"
 	"shiwake/shared/refit"
 	"shiwake/shared/table"
-	"shiwake/trainer/adapt"
 )
 
 // noise has reports of four copies of a random vector, whose label tells nothing about other reports.
@@ -27,7 +28,7 @@ func noise(reports int) adapt.Encoded {
 			vector[i] = float32(random.NormFloat64())
 		}
 		for range 4 {
-			e.Rows = append(e.Rows, table.Row{Text: "text", Doc: fmt.Sprint(doc), Labels: []string{[]string{"a", "b", "c"}[doc%3]}})
+			e.Rows = append(e.Rows, labelled.Row{Text: "text", Doc: fmt.Sprint(doc), Labels: []string{[]string{"a", "b", "c"}[doc%3]}})
 			e.Vectors, e.Scores = append(e.Vectors, vector), append(e.Scores, []float32{0.9, 0.001, 0.3})
 		}
 	}
@@ -62,7 +63,7 @@ func TestTheLearningCurveLeavesOutSharesThatAreTooSmall(t *testing.T) {
 func TestTooManyScoresAreRefused(t *testing.T) {
 	model, err := classifier.Load(modeltest.Bytes(modeltest.Model(modelfile.BERT, "a")))
 	require.NoError(t, err)
-	rows := make([]table.Row, adapt.MaxScores/table.MaxLabels)
+	rows := make([]labelled.Row, adapt.MaxScores/table.MaxLabels)
 	for i := range table.MaxLabels {
 		rows[i].Labels = []string{fmt.Sprint(i)}
 	}

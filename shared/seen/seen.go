@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"shiwake/shared/labelled"
 	"shiwake/shared/normalise"
-	"shiwake/shared/table"
 )
 
 const (
@@ -36,12 +36,12 @@ const (
 )
 
 // Record notes in a model's training record that it learned from the rows.
-func Record(training map[string]string, rows []table.Row) {
+func Record(training map[string]string, rows []labelled.Row) {
 	training[key] = strings.TrimSpace(training[key] + " " + hex.EncodeToString(sketch(rows)))
 }
 
 // Check compares rows with those that the record notes.
-func Check(training map[string]string, rows []table.Row) Verdict {
+func Check(training map[string]string, rows []labelled.Row) Verdict {
 	verdict, ours := Unrecorded, sketch(rows)
 	for field := range strings.FieldsSeq(training[key]) {
 		theirs, err := hex.DecodeString(field)
@@ -61,7 +61,7 @@ func Check(training map[string]string, rows []table.Row) Verdict {
 	return verdict
 }
 
-func sketch(rows []table.Row) []byte {
+func sketch(rows []labelled.Row) []byte {
 	least := slices.Repeat([]uint64{math.MaxUint64}, hashes)
 	for _, row := range rows {
 		sum := sha256.Sum256([]byte(normalise.Text(row.Text)))

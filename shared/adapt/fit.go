@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"shiwake/shared/labelled"
+	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/place"
 	"shiwake/shared/refit"
-	"shiwake/trainer/dataset"
-	"shiwake/trainer/metrics"
 )
 
 // Scheme is the labels of a new head.
@@ -20,7 +20,7 @@ type Scheme struct {
 
 // Fresh is a scheme with the rows' labels that takes nothing from the model's head.
 func (e Encoded) Fresh() Scheme {
-	names := dataset.LabelsOf(e.Rows).Names
+	names := labelled.LabelsOf(e.Rows).Names
 	return Scheme{names, slices.Repeat([]int{refit.New}, len(names))}
 }
 
@@ -53,19 +53,19 @@ func (e Encoded) Fit(s Scheme) (Head, Answers) {
 		examples[i].Labels, examples[i].Group = gold[i], groups[i]
 	}
 	fitted, scores := refit.Fit(examples, s.From)
-	h := Head{rule{labels: s.Labels, neverEmpty: dataset.AllLabelled(e.Rows)}, fitted}
+	h := Head{rule{labels: s.Labels, neverEmpty: labelled.AllLabelled(e.Rows)}, fitted}
 	var f1 float64
 	h.thresholds, f1 = metrics.Scored{Scores: scores, Gold: gold, NeverEmpty: h.neverEmpty}.Tune()
 	if places := e.places(gold, len(s.Labels)); places.Priors != nil {
 		placed := cloneRows(scores)
-		places.ApplyToRows(placed, dataset.Docs(e.Rows))
+		places.ApplyToRows(placed, labelled.Docs(e.Rows))
 		if thresholds, f1InPlace := (metrics.Scored{Scores: placed, Gold: gold, NeverEmpty: h.neverEmpty}).Tune(); f1InPlace > f1 {
 			h.places, h.thresholds = places, thresholds
 		}
-	} else if dataset.Unit(e.Rows) == modelfile.Sentence {
+	} else if labelled.Unit(e.Rows) == modelfile.Sentence {
 		h.places = e.inheritedPlaces(s) // loose sentences say nothing against the old table
 	}
-	used := dataset.LabelsOf(e.Rows)
+	used := labelled.LabelsOf(e.Rows)
 	for label, from := range s.From {
 		if from != refit.New && used.Numbers(s.Labels[label:label+1]) == nil { // the rows cannot tune it
 			h.thresholds[label] = e.Model.Thresholds[from]
@@ -84,10 +84,10 @@ func (e Encoded) examples() []refit.Example {
 
 func (e Encoded) places(gold [][]int, labels int) place.Table {
 	var reports [][][]int
-	for from, to := range place.Reports(dataset.Docs(e.Rows)) {
+	for from, to := range place.Reports(labelled.Docs(e.Rows)) {
 		reports = append(reports, gold[from:to])
 	}
-	if reports == nil || dataset.Unit(e.Rows) != modelfile.Sentence {
+	if reports == nil || labelled.Unit(e.Rows) != modelfile.Sentence {
 		return place.Table{}
 	}
 	return place.Count(reports, labels)

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"shiwake/shared/labelled"
+	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/refit"
-	"shiwake/trainer/dataset"
-	"shiwake/trainer/metrics"
-	"shiwake/trainer/seen"
+	"shiwake/shared/seen"
 )
 
 // refusals is the number of rows on which the model must give a label that no row has, for the
@@ -64,7 +64,7 @@ func (e Encoded) Rewrite(file []byte, h Head) ([]byte, error) {
 		return nil, err
 	}
 	h.fitted.Install(m)
-	m.Unit = dataset.Unit(e.Rows)
+	m.Unit = labelled.Unit(e.Rows)
 	m.Labels, m.Thresholds, m.NeverEmpty, m.Places = h.labels, h.thresholds, h.neverEmpty, h.places
 	training := m.Origin.Training
 	training["adapted"] = strings.TrimPrefix(fmt.Sprintf("%s, then on %d rows", training["adapted"], len(e.Rows)), ", then ")
