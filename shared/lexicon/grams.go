@@ -62,7 +62,7 @@ const (
 
 // Grams calls yield for each n-gram of a normalised text. The hashes are a part of the file format.
 func Grams(text string, lead bool, yield func(key uint32, mass float32)) {
-	g := grammer{lead: lead, yield: yield}
+	g := joiner{lead: lead, yield: yield}
 	hash, stem, letters, previous := blankHash, blankHash, 0, space
 	finish := func() {
 		switch previous {
@@ -93,8 +93,8 @@ func Grams(text string, lead bool, yield func(key uint32, mass float32)) {
 	g.add(endHash, characterLength) // a Japanese sentence shows its role at its end
 }
 
-// grammer turns atoms into n-grams.
-type grammer struct {
+// joiner turns atoms into n-grams.
+type joiner struct {
 	lead  bool
 	yield func(key uint32, mass float32)
 	atoms int
@@ -104,7 +104,7 @@ type grammer struct {
 	}
 }
 
-func (g *grammer) add(atom uint64, length int) {
+func (g *joiner) add(atom uint64, length int) {
 	for n := min(g.atoms, len(g.last)-1); n > 0; n-- {
 		gram := &g.last[n]
 		gram.hash, gram.length = extend(extend(g.last[n-1].hash, 0), atom), g.last[n-1].length+length
@@ -121,7 +121,7 @@ func (g *grammer) add(atom uint64, length int) {
 	g.atoms++
 }
 
-func (g *grammer) emit(hash uint64, mass float32) {
+func (g *joiner) emit(hash uint64, mass float32) {
 	if g.lead {
 		boost := 1 + 20/float32(10+g.atoms)
 		mass *= boost * boost
