@@ -14,9 +14,6 @@ endif
 WITH_LIBTORCH := scripts/with-libtorch.sh '$(CACHE)'
 GOLANGCI_LINT := $(CACHE)/golangci-lint-2.15.0/golangci-lint
 PYTHON_LINTERS := $(CACHE)/ruff-0.17.8-mypy-2.5.0
-# A tenth of the bundled corpus, from which the ready-made model does not learn.
-SAMPLE := $(patsubst %,weights/corpus/%.jsonl,buildings factories it utilities vehicles)
-CORPUS := build/corpus.jsonl
 TEST_MODEL := build/test-model.safetensors
 DEMO_MODEL := build/demo.safetensors
 TESTS := test-go
@@ -26,7 +23,7 @@ LINTS := lint-go lint-python
 .DELETE_ON_ERROR:
 .PHONY: build demo test lint bench clean test-go lint-go lint-python FORCE
 
--include shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk bench/engine.mk bench/training.mk
+include weights/build.mk shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk bench/engine.mk bench/training.mk bench/labels.mk
 
 build: bin/trainer bin/trainer-torch
 
@@ -39,10 +36,6 @@ bin/trainer-torch: FORCE
 
 demo: build $(DEMO_MODEL)
 	bin/trainer serve --model $(DEMO_MODEL) --addr $(DEMO_ADDR)
-
-$(CORPUS): $(SAMPLE)
-	mkdir -p $(@D)
-	cat $^ >$@
 
 $(DEMO_MODEL): $(CORPUS) | build
 	bin/trainer train $< --out $@

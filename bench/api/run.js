@@ -1,18 +1,17 @@
 // Measures the exported worker in local workerd, and trainer serve. docs/api.md explains the figures.
-import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { crowd, difference, largestRequests, tolerance } from "../../wasm/worker/test/crowd.js";
-import { classifyNatively, exportWorker, newFolder, root, startServe, startWorker } from "../../wasm/worker/test/servers.js";
+import { classifyNatively, exportWorker, root, startServe, startWorker } from "../../wasm/worker/test/servers.js";
 import { ask, elapsedMs, scriptBytes, spread, spreads, startBaseline, workerdMs, workerdUsedMs } from "./measure.js";
 
 /** @import { Client } from "../../wasm/worker/test/client.js" */
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { model: { type: "string" }, rows: { type: "string" } } });
-const { model = "", rows = "" } = values;
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { model: { type: "string" }, small: { type: "string" }, rows: { type: "string" } } });
+const { model = "", small = "", rows = "" } = values;
 /** @type {string[]} */
 const texts = readFileSync(rows, "utf8").trim().split("\n").map((row) => JSON.parse(row).text);
 const key = "benchmark";
@@ -88,13 +87,8 @@ const steps = {
     console.log(`Seven sentences, ${characters(reports)} characters, ms of CPU: ${await reportCPU(project)}`);
   },
 
-  async shapes() {
-    const shapes = ["modernbert:10x256x1024", "bert:1x384x1536", "bert:2x256x1024", "bert:6x128x512", "bert:4x128x512", "bert:2x128x512", "bert:1x128x512"];
-    for (const shape of shapes) {
-      const file = join(newFolder(), "model.safetensors");
-      execFileSync(join(root, "build/bench/shapes"), [model, shape, file]);
-      console.log(`The same with a random ${shape} (${megabytes(statSync(file).size)}): ${await reportCPU(exportWorker(file))}`);
-    }
+  async small() {
+    console.log(`The same with ${small} (${megabytes(statSync(small).size)}): ${await reportCPU(exportWorker(small))}`);
   },
 
   async cold() {

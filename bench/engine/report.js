@@ -98,12 +98,15 @@ function textTable(results) {
 
 /** @param {Results} results */
 export function tables(results) {
-  const { machine, peak, download, text, memory, agreement } = results;
+  const { machine, peak, download, text, memory, agreement, "ready-made": readyMade } = results;
   return [
     machine,
     ...["browser", "native-1", "native-2"].flatMap((place) => timeTable(results, place)),
     peak && rateTable(results),
     text && textTable(results),
+    readyMade &&
+      `A sentence with the ready-made model: ${figure(readyMade.oursMs)} ms; with BERT-base in onnxruntime-web: ` +
+        `${figure(readyMade.peerMs)} ms (${figure(readyMade.peerMs / readyMade.oursMs)}×)`,
     download && `Download, gzipped: ${megabytes(download.ours)}; onnxruntime-web: ${megabytes(download.peer)}`,
     memory &&
       `Wasm memory for a file of ${megabytes(memory.fileBytes)}: ${megabytes(memory.afterCases)} after the cases; ` +

@@ -120,6 +120,20 @@ async function agreement({ browser, trained }) {
   return { trained: Boolean(trained), sentences: expected.length, largest };
 }
 
+/**
+ * The ready-made model beside the papers' kind of model in onnxruntime-web, on the sentences of a report.
+ * @param {Setting} setting
+ */
+function besideBertBase({ browser }) {
+  const [ours, theirs, file] = [...models, "ready-made.safetensors"];
+  copyFileSync(join(root, "weights/failure-reports-ja.safetensors"), join(work, ours, file));
+  return withWarm([browser.open("wasm-relaxed", ours, file), browser.open("onnxruntime-web", theirs)], theirs, async ([engine, peer]) => {
+    const { report } = plan(theirs).cases;
+    const perSentence = async (/** @type {Contender} */ contender) => (await race([contender], report, { rounds: 3, calls: 1 }))[0].ms / report.units.length;
+    return { oursMs: await perSentence(engine), peerMs: await perSentence(peer) };
+  });
+}
+
 /** The GOPS of each kernel set's matrix tile alone, by the set's name. */
 function peaks() {
   const bench = ["-run=^$", "-bench=Peak", "./shared/kernel"];
@@ -149,7 +163,7 @@ export function steps(setting) {
   /** @type {[string, () => unknown][]} */
   const list = [["download", () => downloads(setting)], ["peak", peaks]];
   for (const model of models) list.push([`${model}/first-answer/browser`, () => firstAnswer(setting, model)]);
-  list.push(["text", () => textHandling(setting)]);
+  list.push(["text", () => textHandling(setting)], ["ready-made", () => besideBertBase(setting)]);
   for (const [name, effort] of Object.entries(efforts)) {
     for (const model of models) {
       /** @param {(Contender | Promise<Contender>)[]} contenders */

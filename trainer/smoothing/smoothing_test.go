@@ -76,3 +76,31 @@ func TestManyLabelsNeedNoDenseTable(t *testing.T) {
 		require.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(labels*labels/2), kind)
 	}
 }
+
+// BenchmarkEpoch is all that smoothing adds to an epoch of the second paper's size.
+func BenchmarkEpoch(b *testing.B) {
+	const labels, rows, labelsPerRow = 1052, 35_000, 5
+	random := rand.New(rand.NewPCG(1, 0))
+	j, longTail := &job.Job{Labels: labels, Train: make([]job.Example, rows)}, rand.NewZipf(random, 1.1, 2, labels-1)
+	for i := range j.Train {
+		for range labelsPerRow {
+			j.Train[i].Labels = append(j.Train[i].Labels, int(longTail.Uint64()))
+		}
+		j.Train[i].Labels = slices.Compact(slices.Sorted(slices.Values(j.Train[i].Labels)))
+	}
+	for _, kind := range []job.SmoothingKind{job.NoSmoothing, job.Uniform, job.PPMI, job.Learned} {
+		j.Smoothing = job.Smoothing{Kind: kind, Strength: 0.1}
+		b.Run(string(kind), func(b *testing.B) {
+			require.NoError(b, torch.Run(torch.CPU, func(s *torch.Scope) error {
+				for b.Loop() {
+					targets := smoothing.New(s, j, random)
+					targets.Rebuild()
+					for batch := range slices.Chunk(job.Pointers(j.Train), 16) {
+						targets.Of(batch)
+					}
+				}
+				return nil
+			}))
+		})
+	}
+}

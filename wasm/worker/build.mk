@@ -27,10 +27,9 @@ test-worker: bin/trainer $(TEST_MODEL)
 	MODEL=$(TEST_MODEL) node --test --test-concurrency=1 wasm/worker/test/*.test.js
 
 # docs/api.md explains the figures. ONLY='latency cold' runs only those steps.
-API_BENCH_MODEL ?= $(DEMO_MODEL)
-bench-api: bin/trainer $(JS_PACKAGE) $(API_BENCH_MODEL) $(CORPUS)
-	go build -o build/bench/shapes ./bench/api/shapes
-	node bench/api/run.js --model '$(API_BENCH_MODEL)' --rows '$(or $(wildcard $(DATA)/reports/test.jsonl),$(CORPUS))' $(ONLY)
+API_BENCH_MODEL ?= $(READY_MADE)
+bench-api: bin/trainer $(JS_PACKAGE) $(FREE_PLAN_MODEL) $(CORPUS)
+	node bench/api/run.js --model '$(API_BENCH_MODEL)' --small $(FREE_PLAN_MODEL) --rows '$(or $(wildcard $(DATA)/reports/test.jsonl),$(CORPUS))' $(ONLY)
 
 TESTS += test-worker
 BENCHES += bench-api
