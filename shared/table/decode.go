@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
 	mbcs "github.com/nyaosorg/go-windows-mbcs"
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -22,33 +23,87 @@ const (
 	codePageShiftJIS = 932
 )
 
-// decode is the one place where bytes become text.
+const saveAsUTF8 = "save the file as UTF-8 (in Excel, CSV UTF-8) or as XLSX"
+
+// decoded is a fragment and where it came from.
+type decoded struct {
+	text     string
+	at       place
+	shiftJIS bool
+}
+
+// decode is the one place where bytes become text. EUC-JP and Windows-1252 can happen to be valid
+// Shift_JIS, so the first lines that are read as that must also make sense.
 func decode(file string, r io.Reader) fragments {
-	scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	next, judged := transcode(file, r), false
+	return func() (string, error) {
+		d, err := next()
+		if !d.shiftJIS || judged {
+			return d.text, err
+		}
+		var sample []decoded
+		sample, next, _ = peek(replay([]decoded{d}, next), func(d decoded) int { return len(d.text) })
+		if judged = true; misread(sample) {
+			next = func() (decoded, error) {
+				return decoded{}, errorAt(file, d.at, "read as Shift_JIS this is %q, so it may be EUC-JP or Windows-1252; "+saveAsUTF8, excerpt(d.text, 40))
+			}
+		}
+		d, err = next()
+		return d.text, err
+	}
+}
+
+// misread reports whether what was read as Shift_JIS has no full-width kana, and is mostly half-width
+// katakana, kanji that touch Latin letters, and characters that nobody types.
+func misread(sample []decoded) bool {
+	isLetter := func(r rune) bool { return 'a' <= r|0x20 && r|0x20 <= 'z' }
+	odd, all := 0, 0
+	for _, d := range sample {
+		if !d.shiftJIS {
+			continue
+		}
+		text := []rune(" " + d.text + " ")
+		for i, r := range text {
+			switch {
+			case r <= unicode.MaxASCII:
+				continue
+			case 'ぁ' <= r && r <= 'ヶ':
+				return false
+			case '｡' <= r && r <= 'ﾟ', !unicode.IsGraphic(r), unicode.Is(unicode.Han, r) && (isLetter(text[i-1]) || isLetter(text[i+1])):
+				odd++
+			}
+			all++
+		}
+	}
+	return 2*odd > all
+}
+
+func transcode(file string, r io.Reader) func() (decoded, error) {
+	scanner := bufio.NewScanner(transform.NewReader(r, utf.BOMOverride(transform.Nop)))
 	scanner.Buffer(make([]byte, 4<<10), MaxRowBytes)
 	scanner.Split(splitFragments())
 	at := place{line: 1}
 	var text []byte
-	return func() (string, error) {
+	return func() (decoded, error) {
 		if !scanner.Scan() {
 			switch err := scanner.Err(); {
 			case errors.Is(err, bufio.ErrTooLong):
-				return "", rowTooLong(file, at)
+				return decoded{}, rowTooLong(file, at)
 			case err != nil:
-				return "", fmt.Errorf("%s: %w", file, err)
+				return decoded{}, fmt.Errorf("%s: %w", file, err)
 			}
-			return "", io.EOF
+			return decoded{}, io.EOF
 		}
 		var err error
 		text, _, err = transform.Append(mbcs.AutoDecoder{CP: codePageShiftJIS}, text[:0], scanner.Bytes())
 		if err != nil || garbled(scanner.Bytes(), text) {
-			return "", errorAt(file, at, "this is not text in UTF-8, Shift_JIS, or UTF-16 with a byte-order mark; save the file as UTF-8 (in Excel, CSV UTF-8) or as XLSX")
+			return decoded{}, errorAt(file, at, "this is not text in UTF-8, Shift_JIS, or UTF-16 with a byte-order mark; "+saveAsUTF8)
 		}
-		fragment := string(text)
-		if endsLine(fragment) {
+		d := decoded{string(text), at, !bytes.Equal(text, scanner.Bytes())}
+		if endsLine(d.text) {
 			at.line++
 		}
-		return fragment, nil
+		return d, nil
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/japanese"
 )
 
@@ -131,6 +133,25 @@ func TestLongLinesAndLateShiftJIS(t *testing.T) {
 	file := "id\ttext\n" + strings.Repeat("1\tplain\n", 20_000) + "2\t" + long
 	all := texts(t, "a.tsv", encode(t, japanese.ShiftJIS, file))
 	assert.Equal(t, long, all[len(all)-1])
+}
+
+func TestOtherEncodingsThatAreValidShiftJIS(t *testing.T) {
+	for other, lines := range map[encoding.Encoding][]string{
+		japanese.EUCJP:      {"異音がした。", "異音が出た。", "異音", "停止"},
+		charmap.Windows1252: {"The pump didn’t start.", "It ran at 85°C.", "Température élevée.", "Das Gerät steht.", "It cost £20."},
+	} {
+		for _, line := range lines {
+			data := encode(t, other, "id,text\n1,fine\n2,"+line+"\n")
+			read, err := japanese.ShiftJIS.NewDecoder().Bytes([]byte(data))
+			require.NoError(t, err)
+			require.NotContains(t, string(read), "\uFFFD", "%s is to be valid Shift_JIS", line)
+			_, err = Open("a.csv", bytes.NewReader([]byte(data)), Columns{})
+			assert.ErrorContains(t, err, "3: read as Shift_JIS", line)
+		}
+	}
+	for _, lines := range [][]string{{"漏水", "A系配管腐食"}, {"ﾎﾟﾝﾌﾟ ﾃｲｼ", "ﾊﾞﾙﾌﾞを交換"}, {"It ran at 85℃"}} {
+		assert.Equal(t, lines, texts(t, "a.csv", encode(t, japanese.ShiftJIS, "id,text\n1,"+strings.Join(lines, "\n2,"))))
+	}
 }
 
 // endless repeats a string for ever.
