@@ -4,12 +4,14 @@ PAGE := trainer/site/built
 PAGE_WORK := build/page
 PAGE_COMPONENTS := frontend/ui/0_components_gen.go
 PAGE_FILES := $(addprefix $(PAGE)/,index.html page.css boot.js download-worker.js service-worker.js shiwake-licences.txt \
-  page.wasm.gz sheet.wasm.gz engine.wasm.gz engine-worker.js.gz sheet-worker.js.gz)
+  page.wasm.gz sheet.wasm.gz engine.wasm.gz adapt.wasm.gz engine-worker.js.gz sheet-worker.js.gz adapt-worker.js.gz)
+PAGE_PROGRAMS := $(addprefix $(PAGE_WORK)/,page.wasm sheet.wasm adapt.wasm)
+PAGE_MODULES := frontend/js/calls.js frontend/js/program.js
 PAGE_BUNDLE = node_modules/.bin/esbuild $< --bundle --minify --log-level=warning --target=es2022,safari16.4 \
   --define:import.meta.url=undefined --alias:shiwake=./dist/js/index.js --alias:wasm-exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"
 
 .PHONY: page test-page bench-page
-.SECONDARY: $(addprefix $(PAGE_WORK)/,page.wasm sheet.wasm engine-worker.js sheet-worker.js)
+.SECONDARY: $(addprefix $(PAGE_WORK)/,engine-worker.js sheet-worker.js adapt-worker.js) $(PAGE_PROGRAMS)
 
 page: $(PAGE_FILES)
 bin/trainer: page
@@ -22,12 +24,13 @@ $(PAGE_COMPONENTS): $(wildcard frontend/ui/*.vugu)
 # Go knows when to rebuild. A file keeps its date unless it changed, so that make can know too.
 $(PAGE_WORK)/page.wasm: PAGE_PROGRAM := ./frontend
 $(PAGE_WORK)/sheet.wasm: PAGE_PROGRAM := ./frontend/batch/worker
-$(PAGE_WORK)/page.wasm $(PAGE_WORK)/sheet.wasm: $(PAGE_COMPONENTS) FORCE
+$(PAGE_WORK)/adapt.wasm: PAGE_PROGRAM := ./frontend/adapter
+$(PAGE_PROGRAMS): $(PAGE_COMPONENTS) FORCE
 	@mkdir -p $(@D)
 	GOOS=js GOARCH=wasm GOWASM=satconv,signext go build -tags engine -trimpath -buildvcs=false -ldflags='-s -w' -o $@.new $(PAGE_PROGRAM)
 	@cmp -s $@.new $@ || cp $@.new $@
 
-$(PAGE_WORK)/%.js: frontend/js/%.js frontend/js/calls.js dist/js/index.js
+$(PAGE_WORK)/%.js: frontend/js/%.js $(PAGE_MODULES) dist/js/index.js
 	$(PAGE_BUNDLE) --outfile=$@
 
 $(PAGE)/%.gz: $(PAGE_WORK)/%
@@ -36,12 +39,12 @@ $(PAGE)/%.gz: $(PAGE_WORK)/%
 $(PAGE)/engine.wasm.gz: dist/js/engine.wasm
 	gzip -9nc $< >$@
 
-$(PAGE)/download-worker.js $(PAGE)/service-worker.js: $(PAGE)/%: frontend/js/% frontend/js/calls.js $(NODE_MODULES)
+$(PAGE)/download-worker.js $(PAGE)/service-worker.js: $(PAGE)/%: frontend/js/% $(PAGE_MODULES) $(NODE_MODULES)
 	$(PAGE_BUNDLE) --outfile=$@
 
 # First comes vugu's script, less the debugging lines that vugu too leaves out. It cannot be bundled,
 # since it does not run in strict mode.
-$(PAGE)/boot.js: frontend/js/boot.js frontend/js/calls.js $(NODE_MODULES) | $(PAGE_WORK)/page.wasm
+$(PAGE)/boot.js: frontend/js/boot.js $(PAGE_MODULES) $(NODE_MODULES) | $(PAGE_WORK)/page.wasm
 	grep -vF '/*DEBUG' "$$(go list -f '{{.Dir}}' github.com/vugu/vugu/domrender)/renderer-js-script.js" >$(PAGE_WORK)/vugu.js
 	node_modules/.bin/esbuild --minify <$(PAGE_WORK)/vugu.js >$@
 	$(PAGE_BUNDLE) >>$@
@@ -49,10 +52,10 @@ $(PAGE)/boot.js: frontend/js/boot.js frontend/js/calls.js $(NODE_MODULES) | $(PA
 $(PAGE)/page.css: frontend/style/page.css $(wildcard frontend/style/*.css) $(NODE_MODULES)
 	$(PAGE_BUNDLE) --outfile=$@
 
-# Those of the JavaScript package, then of each module linked into the page's two programs.
-$(PAGE)/shiwake-licences.txt: dist/js/LICENSE $(PAGE_WORK)/page.wasm $(PAGE_WORK)/sheet.wasm
+# Those of the JavaScript package, then of each module linked into the page's programs.
+$(PAGE)/shiwake-licences.txt: dist/js/LICENSE $(PAGE_PROGRAMS)
 	{ cat $<; \
-	  GOOS=js GOARCH=wasm go list -tags engine -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./frontend ./frontend/batch/worker | sort -u | \
+	  GOOS=js GOARCH=wasm go list -tags engine -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./frontend ./frontend/batch/worker ./frontend/adapter | sort -u | \
 	  while read -r name folder; do printf '\n\nThis page includes %s:\n\n' "$$name"; cat "$$folder"/LICENSE* || exit; done; } >$@
 
 $(PAGE)/index.html: frontend/index.html
@@ -62,7 +65,7 @@ test-page: bin/trainer $(TEST_MODEL)
 	go run ./frontend/test/fixtures $(PAGE_WORK)/fixtures
 	MODEL=$(TEST_MODEL) node --test --test-concurrency=1 frontend/test/*.test.js
 
-PAGE_BENCH_MODEL ?= $(DEMO_MODEL)
+PAGE_BENCH_MODEL ?= $(READY_MADE)
 bench-page: bin/trainer $(PAGE_BENCH_MODEL)
 	MODEL=$(PAGE_BENCH_MODEL) node frontend/bench/page.js
 

@@ -5,6 +5,8 @@
 package app
 
 import (
+	"sync/atomic"
+
 	"shiwake/frontend/confirmed"
 	"shiwake/frontend/report"
 )
@@ -30,11 +32,14 @@ type App struct {
 	Job       *Job // the file being labelled, if any
 	Confirmed []confirmed.Set
 
-	platform  Platform
-	screen    Screen
-	modelFile Opaque
-	loads     int // counts attempts to load, so that an overtaken one can tell
-	workers   []*worker
+	platform   Platform
+	screen     Screen
+	modelFile  Opaque
+	unadapted  Opaque // the last model that was loaded, and not adapted here
+	adaptation *Adaptation
+	loads      int // counts attempts to load, so that an overtaken one can tell
+	workers    []*worker
+	predicting atomic.Int32 // requests for the editor that have no answer yet
 }
 
 // New returns an App that has not begun to load.

@@ -3,6 +3,7 @@ package app
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -13,6 +14,7 @@ import (
 	"shiwake/frontend/batch/wire"
 	"shiwake/frontend/confirmed"
 	"shiwake/frontend/report"
+	"shiwake/shared/sentence"
 )
 
 // fake stands in for the browser, its engines and its sheet. A model is its one label.
@@ -25,7 +27,7 @@ type fake struct {
 	stored    []int
 	running   int
 	broken    bool
-	gate      chan struct{} // a chunk of a file passes once this is closed
+	gate      chan struct{} // a chunk of a file, or a text to split, passes once this is closed
 	download  chan struct{} // so does the published model
 }
 
@@ -81,6 +83,11 @@ func (e fakeEngine) Predict(units []string) ([][]float32, error) {
 	}
 	e.predicted = append(e.predicted, units...)
 	return slices.Repeat([][]float32{{1}}, len(units)), nil
+}
+
+func (e fakeEngine) Split(text string) ([]sentence.Span, error) {
+	<-e.gate
+	return sentence.Split(text), nil
 }
 
 func (s fakeSheet) Open(File, wire.Layout, *report.Model) (wire.Outline, error) {
@@ -162,6 +169,21 @@ func TestAReportThatIsStillToBeReadCannotBeConfirmed(t *testing.T) {
 		assert.True(t, a.CanConfirm())
 		f.do(a.ExpectText)
 		assert.False(t, a.CanConfirm())
+	})
+}
+
+func TestALongTextIsSplitByAWorkerAndALaterOneOvertakesIt(t *testing.T) {
+	loaded(t, func(t *testing.T, f *fake, a *App) {
+		f.do(func() { a.SetText("一。") })
+		f.do(func() { a.SetText(strings.Repeat("二", longText) + "。三。") })
+		assert.False(t, a.CanConfirm())
+		f.do(func() { a.SetText("四。") })
+		f.do(func() { close(f.gate) })
+		assert.Equal(t, "四。", a.Report.Text)
+
+		f.do(func() { a.SetText(strings.Repeat("二", longText) + "。三。") })
+		require.True(t, a.Settled())
+		assert.Equal(t, "三。", a.Units()[1].Text)
 	})
 }
 

@@ -37,12 +37,13 @@ func (a *App) Confirm() {
 	a.ReloadConfirmed()
 }
 
-// Erase removes confirmed reports from storage.
+// Erase removes confirmed reports from storage, and ends any adapting to them.
 func (a *App) Erase(reports ...confirmed.Report) {
 	for _, r := range reports {
 		a.platform.Storage().Remove(r.ID)
 	}
 	a.IsConfirmed = false
+	a.StopAdapting()
 	a.ReloadConfirmed()
 }
 

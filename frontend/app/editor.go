@@ -14,6 +14,9 @@ const (
 	batchBytes = 2048
 )
 
+// longText is the most bytes that the page splits itself. More would hold up the keys, so a worker does it.
+const longText = 32 << 10
+
 // manyUnits is more than any one report has.
 const manyUnits = 250
 
@@ -28,8 +31,12 @@ type Editor struct {
 	IsConfirmed bool         // what is shown is what was last confirmed
 
 	text    string
+	unsplit *splitting
 	claimed map[*report.Unit]bool // with a worker, or refused by one
 }
+
+// splitting is a long text whose sentences are still to be found.
+type splitting struct{ claimed bool }
 
 func (e *Editor) resetEditor(model *report.Model) {
 	*e = Editor{text: e.text, Selected: -1, claimed: map[*report.Unit]bool{}}
@@ -55,24 +62,54 @@ func (e *Editor) Unit() *report.Unit {
 }
 
 // ExpectText says that the text has changed and that SetText will follow.
-func (a *App) ExpectText() { a.Outdated, a.IsConfirmed = true, false }
+func (a *App) ExpectText() { a.Outdated, a.IsConfirmed, a.unsplit = true, false, nil }
 
 // SetText takes the text area's new content.
 func (a *App) SetText(text string) {
-	a.text, a.TooLong, a.Outdated = text, len(text) > LongestText, false
+	a.text, a.TooLong, a.Outdated, a.unsplit = text, len(text) > LongestText, false, nil
 	if a.Report == nil {
 		return
 	}
 	if a.TooLong {
 		text = ""
 	}
-	a.Report.SetText(text)
+	if len(text) > longText && !a.Model.WholeText {
+		a.Outdated, a.IsConfirmed, a.unsplit = true, false, &splitting{}
+	} else {
+		a.Report.SetText(text)
+		a.textChanged()
+	}
+	a.dispatch()
+}
+
+func (a *App) splitTask() *task {
+	wanted, text := a.unsplit, a.text
+	if wanted == nil || wanted.claimed {
+		return nil
+	}
+	wanted.claimed = true
+	return &task{
+		abandon: func() { wanted.claimed = false },
+		refused: func(f *Failure) { a.Notice = f },
+		run: func(engine Engine) (func(), error) {
+			spans, err := engine.Split(text)
+			return func() {
+				if a.unsplit == wanted {
+					a.Outdated, a.unsplit = false, nil
+					a.Report.SetUnits(text, spans)
+					a.textChanged()
+				}
+			}, err
+		},
+	}
+}
+
+func (a *App) textChanged() {
 	a.Selected, a.Explanation, a.IsConfirmed = -1, nil, false
 	if a.Model.WholeText && len(a.Units()) > 0 {
 		a.Selected = 0
 	}
 	a.Page = min(a.Page, max(0, len(a.Units())-1)/PageSize)
-	a.dispatch()
 }
 
 // Select picks a unit, or none for -1, turns to its page and explains its best label.
@@ -119,22 +156,22 @@ func (a *App) editorTask(idleWorkers int) *task {
 			delete(a.claimed, unit)
 		}
 	}
-	return &task{
-		oneOfMany: len(all) > manyUnits,
-		abandon:   release,
-		refused:   func(f *Failure) { a.Notice = f },
-		run: func(engine Engine) (func(), error) {
-			scores, err := engine.Predict(texts)
-			return func() {
-				release()
-				for i, unit := range units {
-					unit.Predict(scores[i])
-				}
-				a.Report.Place()
-				if a.Explanation == nil && !a.Model.WholeText {
-					a.explainBest()
-				}
-			}, err
-		},
+	t := &task{abandon: release, refused: func(f *Failure) { a.Notice = f }}
+	a.predicting.Add(1)
+	t.run = func(engine Engine) (func(), error) {
+		scores, err := engine.Predict(texts)
+		// A frame for a part of the answer would only hold up the rest.
+		t.oneOfMany = a.predicting.Add(-1) > 0 || len(all) > manyUnits
+		return func() {
+			release()
+			for i, unit := range units {
+				unit.Predict(scores[i])
+			}
+			a.Report.Place()
+			if a.Explanation == nil && !a.Model.WholeText {
+				a.explainBest()
+			}
+		}, err
 	}
+	return t
 }

@@ -52,7 +52,7 @@ func (j *Job) Matching() int {
 }
 
 // ExpectFile fetches the spreadsheet code, which most visits never need.
-func (a *App) ExpectFile() { go a.platform.FetchSheetCode() }
+func (a *App) ExpectFile() { go a.platform.FetchCode(SheetCode) }
 
 // OpenFile starts on a file, in place of any other. Without a model it waits for one.
 func (a *App) OpenFile(file File, layout wire.Layout) {

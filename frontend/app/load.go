@@ -14,7 +14,7 @@ func (a *App) Restart() {
 		return
 	}
 	progress := func(fraction float64) { a.screen.Update(func() { a.Fetched = fraction }) }
-	a.load("", func() (Opaque, error) { return a.platform.PublishedModel(progress) })
+	a.load("", func() (Opaque, error) { return a.platform.PublishedModel(progress) }, a.startOver)
 }
 
 // OpenModel switches to a model from disk. If that cannot be used, the present one stays.
@@ -25,13 +25,19 @@ func (a *App) OpenModel(file File) {
 		return
 	}
 	a.Fetched = 1
-	a.load(file.Name, func() (Opaque, error) { return a.platform.ReadModel(file) })
+	a.load(file.Name, func() (Opaque, error) { return a.platform.ReadModel(file) }, a.startOver)
 }
 
 // IsModel tells a dropped model from a dropped file of reports.
 func (f File) IsModel() bool { return strings.HasSuffix(strings.ToLower(f.Name), ".safetensors") }
 
-func (a *App) load(name string, fetch func() (Opaque, error)) {
+// startOver makes the present model the one that adapting builds on.
+func (a *App) startOver() {
+	a.StopAdapting()
+	a.unadapted = a.modelFile
+}
+
+func (a *App) load(name string, fetch func() (Opaque, error), adopted func()) {
 	a.loads++
 	attempt := a.loads
 	a.Loading = true
@@ -52,6 +58,7 @@ func (a *App) load(name string, fetch func() (Opaque, error)) {
 			switch {
 			case err == nil:
 				a.adopt(name, file, engine)
+				adopted()
 			case name == "":
 				a.Outage = asFailure(err)
 			default:

@@ -6,6 +6,8 @@ import (
 	"shiwake/frontend/batch/wire"
 	"shiwake/frontend/confirmed"
 	"shiwake/frontend/report"
+	"shiwake/shared/adapt/summary"
+	"shiwake/shared/sentence"
 )
 
 // Platform is what the page needs from the browser. Whatever involves a worker waits for its
@@ -17,13 +19,23 @@ type Platform interface {
 	ReadModel(File) (Opaque, error)
 	StartEngine(model Opaque) (Engine, error)
 	StartSheet() (Sheet, error)
-	// FetchSheetCode gets ahead of StartSheet, which reports any failure.
-	FetchSheetCode()
+	// StartAdapter tells progress the fraction of the rows that the Adapter has encoded.
+	StartAdapter(progress func(fraction float64)) (Adapter, error)
+	// FetchCode gets ahead of StartSheet or StartAdapter, which report any failure.
+	FetchCode(name string)
+	// Download hands the user a model as a file of this name.
+	Download(name string, model Opaque)
 	// KeepOffline stores the site for later visits and reports whether that worked.
 	KeepOffline() bool
 	Storage() confirmed.Storage
 	Cores() int
 }
+
+// The code that is fetched only when it is needed.
+const (
+	SheetCode = "sheet"
+	AdaptCode = "adapt"
+)
 
 // Opaque is data that passes between workers. It stays out of the page's own memory, where
 // copying and collecting it would hold up typing.
@@ -41,6 +53,7 @@ type Engine interface {
 	Model() *report.Model
 	// Predict scores each text by itself, for every label.
 	Predict(units []string) ([][]float32, error)
+	Split(text string) ([]sentence.Span, error)
 	Explain(text, label string) ([]Word, error)
 	Classify(texts Opaque) (results Opaque, err error)
 	Stop()
@@ -62,6 +75,13 @@ type Sheet interface {
 	List(label, first, count int) ([]wire.Entry, error)
 	// Download hands the user the results as a file of this name.
 	Download(name, shape, format string) error
+	Stop()
+}
+
+// Adapter is a worker that refits a model's head.
+type Adapter interface {
+	// Adapt takes rows as JSON Lines. It returns a model only if the summary says that it is better.
+	Adapt(model Opaque, rows string) (Opaque, summary.Summary, error)
 	Stop()
 }
 

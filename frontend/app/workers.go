@@ -42,7 +42,9 @@ func (a *App) dispatch() {
 		if !w.idle() {
 			continue
 		}
-		w.task = a.editorTask(idle)
+		if w.task = a.splitTask(); w.task == nil {
+			w.task = a.editorTask(idle)
+		}
 		if w.task == nil && i > 0 {
 			w.task = a.explanationTask()
 		}

@@ -3,11 +3,14 @@
 package browser
 
 import (
+	"encoding/binary"
+	"slices"
 	"syscall/js"
 
 	"shiwake/frontend/app"
 	"shiwake/frontend/report"
 	"shiwake/shared/place"
+	"shiwake/shared/sentence"
 )
 
 // engine implements app.Engine on frontend/js/engine-worker.js.
@@ -60,6 +63,22 @@ func (e engine) scores(result js.Value) []float32 {
 		}
 	}
 	return scores
+}
+
+func (e engine) Split(text string) ([]sentence.Span, error) {
+	sent := window.Get("Uint8Array").New(len(text))
+	js.CopyBytesToJS(sent, []byte(text))
+	reply, err := e.call(0, "split", sent)
+	if err != nil {
+		return nil, err
+	}
+	bounds := make([]byte, reply.Length())
+	js.CopyBytesToGo(bounds, reply)
+	spans := make([]sentence.Span, 0, len(bounds)/8)
+	for pair := range slices.Chunk(bounds, 8) {
+		spans = append(spans, sentence.Span{Start: int(binary.LittleEndian.Uint32(pair)), End: int(binary.LittleEndian.Uint32(pair[4:]))})
+	}
+	return spans, nil
 }
 
 func (e engine) Explain(text, label string) ([]app.Word, error) {

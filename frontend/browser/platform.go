@@ -59,11 +59,14 @@ func (p *Platform) engineModule() (js.Value, error) {
 	return p.engine, err
 }
 
-// FetchSheetCode implements app.Platform.
-func (p *Platform) FetchSheetCode() {
-	host.Call("asset", "sheet")
-	host.Call("asset", "sheetWorker")
+// FetchCode implements app.Platform.
+func (p *Platform) FetchCode(name string) {
+	host.Call("asset", name)
+	host.Call("asset", name+"Worker")
 }
+
+// Download implements app.Platform.
+func (p *Platform) Download(name string, model app.Opaque) { save(name, model.(js.Value)) }
 
 // KeepOffline implements app.Platform.
 func (p *Platform) KeepOffline() bool {

@@ -21,11 +21,11 @@ type object = map[string]any
 
 // StartSheet implements app.Platform.
 func (p *Platform) StartSheet() (app.Sheet, error) {
-	code, err := asset("sheet")
+	code, err := asset(app.SheetCode)
 	if err != nil {
 		return nil, err
 	}
-	w, err := startWorker("sheet")
+	w, err := startWorker(app.SheetCode)
 	if err != nil {
 		return nil, err
 	}

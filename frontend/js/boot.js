@@ -1,7 +1,6 @@
 // Starts the downloads, takes the network away from the page, and runs the Go program.
-/* global Go */
-import "wasm-exec";
 import { startWorker } from "./calls.js";
+import { startProgram } from "./program.js";
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -20,12 +19,13 @@ document.documentElement.lang = language?.startsWith("ja") ? "ja" : "en";
 /** @type {Record<string, number>} */
 const loaded = {};
 const total = essential.flatMap((name) => manifest[name]).reduce((sum, part) => sum + part.size, 0);
-const downloads = startWorker(element("download-worker").textContent, "download", (news) => {
+const downloads = startWorker(element("download-worker").textContent, "download");
+downloads.onNews = (news) => {
   loaded[news.name] = news.loaded;
   const fraction = essential.reduce((sum, name) => sum + (loaded[name] ?? 0), 0) / total;
   document.getElementById("splash-progress")?.setAttribute("value", String(fraction));
   host.onProgress(fraction);
-});
+};
 
 /** @type {Map<string, Promise<Blob>>} */
 const assets = new Map();
@@ -82,9 +82,7 @@ async function run() {
   element("trouble").hidden = true;
   try {
     await prepared;
-    const go = new Go();
-    const { instance } = await WebAssembly.instantiate(await (await host.asset("page")).arrayBuffer(), go.importObject);
-    await go.run(instance);
+    await (await startProgram(await host.asset("page"))).ended;
     element("retry").hidden = true; // a reload would lose the text, which can still be copied
     element("trouble").dataset.cause = "crash";
   } catch (/** @type {any} */ error) {

@@ -31,9 +31,8 @@ export function answer(methods) {
  * that moment; one loaded from an address would have none.
  * @param {Blob | string} script
  * @param {string} name
- * @param {(news: any) => void} [onNews] receives what the worker posts unasked
  */
-export function startWorker(script, name, onNews) {
+export function startWorker(script, name) {
   const address = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   const worker = new Worker(address, { name });
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Failure) => void}>} */
@@ -58,13 +57,15 @@ export function startWorker(script, name, onNews) {
   worker.onmessage = ({ data }) => {
     const call = waiting.get(data.id);
     waiting.delete(data.id);
-    if (data.id === undefined) onNews?.(data);
+    if (data.id === undefined) handle.onNews?.(data);
     else if (data.error) call?.reject(new Failure(data.error.code, data.error.message));
     else call?.resolve(data.result);
   };
 
-  return {
+  const handle = {
     stop,
+    /** @type {((news: any) => void) | undefined} receives what the worker posts unasked */
+    onNews: undefined,
     /**
      * @param {string} method
      * @param {unknown[]} args
@@ -77,4 +78,5 @@ export function startWorker(script, name, onNews) {
         worker.postMessage({ id: calls, method, args });
       }),
   };
+  return handle;
 }

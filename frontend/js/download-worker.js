@@ -38,8 +38,9 @@ answer({
     if (!essential.flatMap(addresses).every((address) => stored.includes(address))) return false;
     await cache.put(site, new Response(html, { headers: { "content-type": "text/html; charset=utf-8" } }));
 
-    // Whoever could open files offline before an update still can.
-    if (stored.some((address) => address.startsWith(`${site}assets/sheet`))) await Promise.all([asset("sheet"), asset("sheetWorker")]);
+    // Whoever could open files or adapt offline before an update still can.
+    const used = (/** @type {string} */ name) => !essential.includes(name) && stored.some((address) => address.startsWith(`${site}assets/${name}-`));
+    await Promise.all(Object.keys(manifest).filter(used).map((name) => asset(name)));
     const current = [site, ...Object.keys(manifest).flatMap(addresses)];
     for (const address of stored) if (!current.includes(address)) await cache.delete(address);
     return true;

@@ -18,4 +18,16 @@ answer({
   classify: (/** @type {any} */ texts, options) => /** @type {any} */ (model.classify(texts, options)),
   /** @type {import("shiwake").Model["explain"]} */
   explain: (text, label) => model.explain(text, label),
+  /**
+   * Takes UTF-8, and gives each sentence's start and end in it as 32-bit integers.
+   * @param {Uint8Array} bytes
+   */
+  async split(bytes) {
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    const encoder = new TextEncoder();
+    let [at, offset] = [0, 0];
+    const advance = (/** @type {number} */ to) => (offset += encoder.encode(text.slice(at, (at = to))).length);
+    const bounds = (await model.split(text)).flatMap((sentence) => [advance(text.indexOf(sentence.text, at)), advance(at + sentence.text.length)]);
+    return new Uint8Array(Uint32Array.from(bounds).buffer);
+  },
 });

@@ -1,7 +1,7 @@
 // A worker that runs frontend/batch/worker, which holds one file of reports and their results.
-/* global Go, shiwakeSheet */
-import "wasm-exec";
+/* global shiwakeSheet */
 import { answer, Failure } from "./calls.js";
+import { startProgram } from "./program.js";
 
 /**
  * @param {string} method
@@ -19,8 +19,7 @@ function call(method, request, file) {
 answer({
   /** @param {Blob} code */
   async start(code) {
-    const go = new Go();
-    go.run((await WebAssembly.instantiate(await code.arrayBuffer(), go.importObject)).instance);
+    await startProgram(code);
   },
   /**
    * @param {object} request

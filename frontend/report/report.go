@@ -18,15 +18,17 @@ type Report struct {
 // New returns an empty report to be labelled by model.
 func New(model *Model) *Report { return &Report{model: model} }
 
-// SetText replaces the text. Sentences that stay keep their scores and corrections, so a key press
+// SetText splits a text and calls SetUnits.
+func (r *Report) SetText(text string) { r.SetUnits(text, r.split(text)) }
+
+// SetUnits replaces the text. Sentences that stay keep their scores and corrections, so a key press
 // costs one prediction however long the report is.
-func (r *Report) SetText(text string) {
+func (r *Report) SetUnits(text string, spans []sentence.Span) {
 	old := slices.Clone(r.Units) // a unit is set to nil here once it has a place in the new text
 	unclaimed := make(map[string][]int, len(old))
 	for i, unit := range old {
 		unclaimed[unit.Text] = append(unclaimed[unit.Text], i)
 	}
-	spans := r.split(text)
 	units := make([]*Unit, len(spans))
 	for i, span := range spans {
 		if same := unclaimed[text[span.Start:span.End]]; len(same) > 0 {

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { download, drop, fixture, longTable, model, paste, serveModel, settled, trainer } from "./harness.js";
-import { folder, openModel, report, reportText, rows, visit } from "./suite.js";
+import { download, drop, fixture, longTable, paste, serveModel, settled, trainer } from "./harness.js";
+import { confirmReports, folder, openModel, report, reportText, rows, visit } from "./suite.js";
 
 const server = await serveModel();
 after(server.close);
@@ -43,13 +43,14 @@ test("corrections by click and by key are confirmed, survive a reload, download 
   await page.click("#tab-2");
   assert.equal(await page.inputValue("#text"), "");
 
-  const { name, content } = await download(page, "#confirmed .primary");
+  const { name, content } = await download(page, ".download-rows");
   const saved = String(content).trim().split("\n").map(JSON.parse);
   assert.deepEqual(saved, corrected.map((row) => ({ ...row, doc: saved[0].doc })));
   const file = join(folder(), name);
   writeFileSync(file, content);
-  // eval reads rows with the same code as train, and needs no libtorch.
-  assert.ok(JSON.parse(trainer(["eval", file, "--model", model, "--json"])).micro_f1 < 1);
+  // inspect reads rows with the same code as train, and needs no libtorch.
+  const read = JSON.parse(trainer(["inspect", file, "--json"]));
+  assert.deepEqual([read.rows, read.reports, read.unit, read.labels], [4, 1, "sentence", { 原因: 1, その他: 2, 状況: 1, 措置: 1 }]);
 
   assert.match(await everythingStored(page), /軸受/);
   page.once("dialog", (dialog) => dialog.accept());
@@ -94,7 +95,7 @@ test("a document model with 1,000 labels shows ranked tags, with search", async 
   await page.waitForSelector('#reasons[aria-busy="false"]');
   await page.click("#confirm");
   await page.click("#tab-2");
-  const { text, labels } = JSON.parse((await download(page, "#confirmed .primary")).content);
+  const { text, labels } = JSON.parse((await download(page, ".download-rows")).content);
   assert.deepEqual([text, labels], [reportText, ["タグ987"]]);
 });
 
@@ -175,13 +176,18 @@ for (const [name, options] of Object.entries({
     await check("gathered", "#gathered");
     await page.click("#tab-2");
     await check("confirmed", ".kept");
+    await page.click("#tab-0");
+    await page.click("#by-sentence");
+    await confirmReports(page, 5, { swap: true });
+    await page.click("#tab-2");
+    await page.click("#adapt-0");
+    await check("adapted", "#use-adapted");
     await page.click("#tab-1");
     await check("no file", ".drop-zone");
     await drop(page, "reports.csv", longTable(50));
     await check("file", '#files:has([data-state="done"]) #entries li');
     await page.click("#close-file");
     await page.click("#tab-0");
-    await page.click("#by-sentence");
     await drop(page, "many.safetensors", readFileSync(fixture("many.safetensors")));
     await page.waitForSelector("#model:has-text('many')");
     await page.click("#sentence-1");

@@ -140,7 +140,7 @@ test("the words shown matter more to the score than random ones", async (t) => {
 test("a megabyte is labelled to its last sentence, and a text past the limit is refused", async (t) => {
   const page = await visit(t, server.url);
   const { text, sentences } = megabyte();
-  await paste(page, text);
+  await paste(page, `\ufeff😀${text}`); // both count differently in Go and in JavaScript
   await settled(page);
   assert.match(await page.textContent("#summary"), new RegExp(`^${sentences.toLocaleString("en")} sentences`));
   await page.focus("#sentence-0");

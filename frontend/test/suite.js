@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { launchChromium } from "../../wasm/test/chromium.js";
+import { paste } from "./harness.js";
 
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 /** @import { TestContext } from "node:test" */
@@ -79,3 +80,21 @@ export const report = [
   { text: "なお、製品の品質への影響はなかった。", labels: ["その他"] },
 ];
 export const reportText = report.map(({ text }) => text).join("");
+
+/** The report as a user would label it who swaps two of the model's labels. */
+export const swapped = report.map(({ text }, i) => ({ text, labels: report[[0, 2, 1, 3][i]].labels }));
+
+/**
+ * Confirms variants of the report, as the model labels them or else as `swapped` does.
+ * @param {Page} page
+ * @param {number} count
+ */
+export async function confirmReports(page, count, { swap = false } = {}) {
+  for (let n = 1; n <= count; n++) {
+    await paste(page, `${n}号機で${reportText}`);
+    await page.waitForSelector(`[data-settled="true"] #row-0:has-text("${n}号機")`);
+    for (const row of swap ? [1, 2] : []) await page.click(`#row-${row} .pill:has-text("${swapped[row].labels}")`, { modifiers: ["Shift"] });
+    await page.click("#confirm");
+    await page.waitForSelector("#confirm.done");
+  }
+}

@@ -132,3 +132,26 @@ var (
 	eraseAll       = phrase{"Erase all", "すべて消去"}
 	eraseQuestion  = phrase{"Erase %s from this browser? This cannot be undone.", "確定済みの報告書 %sをこのブラウザーから消去します。元に戻せません。よろしいですか？"}
 )
+
+// Adapting the model.
+var (
+	adaptTitle      = phrase{"Teach the model these reports", "確定した報告書をモデルに反映"}
+	adaptHint       = phrase{"This runs on your device. A new model is offered only if it does better.", "この端末だけで調整します。精度が上がった場合に限り、新しいモデルを利用できます。"}
+	tooFewReports   = phrase{"This needs at least %s confirmed reports.", "確定済みの報告書が %s 件以上必要です。"}
+	adaptModel      = phrase{"Adapt the model", "モデルを調整"}
+	adapting        = phrase{"Adapting the model…", "モデルを調整しています…"}
+	adaptedBetter   = phrase{"The adapted model does better. Download it to keep it.", "調整したモデルのほうが高精度です。残すにはダウンロードしてください。"}
+	adaptedInUse    = phrase{"The adapted model is in use until you reload the page. Download it to keep it.", "ページを再読み込みするまで、調整したモデルを使います。残すにはダウンロードしてください。"}
+	adaptedNoBetter = phrase{"The adapted model is no better, so the model stays as it is. Confirm more reports and try again.", "精度が上がらなかったため、モデルは変更しません。報告書をさらに確定してからお試しください。"}
+	scoreBefore     = phrase{"Before", "調整前"}
+	scoreAfter      = phrase{"After", "調整後"}
+	macroF1         = phrase{"Macro F1", "マクロ F1"}
+	microF1         = phrase{"Micro F1", "マイクロ F1"}
+	scoresMeaning   = phrase{"100 is full agreement with your labels. “After” is cross-validated: each report is judged by a model that did not learn from it.", "確定したラベルとすべて一致すると 100 です。「調整後」は交差検証の値で、各報告書を、それを学習していないモデルで採点しています。"}
+	alreadyLearned  = phrase{"The model had already learned some of these reports, so both scores are too high.", "このモデルは一部の報告書をすでに学習しているため、どちらの値も実際より高く出ています。"}
+	labelsAdded     = phrase{"New labels: %s", "追加されるラベル：%s"}
+	labelsDropped   = phrase{"Labels dropped, since these reports do not use them: %s", "報告書で使われていないため外されるラベル：%s"}
+	downloadModel   = phrase{"Download the model", "モデルをダウンロード"}
+	useModel        = phrase{"Use it now", "今すぐ使う"}
+	inUse           = phrase{"In use", "使用中"}
+)

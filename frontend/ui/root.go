@@ -14,6 +14,8 @@ type Root struct{ *View }
 func (c *Root) show(t tab) {
 	if c.tab = t; t == filesTab {
 		c.ExpectFile()
+	} else if t == confirmedTab {
+		c.ExpectAdapting()
 	}
 }
 

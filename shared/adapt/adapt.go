@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"shiwake/shared/adapt/summary"
 	"shiwake/shared/labelled"
 	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
@@ -37,28 +38,48 @@ func (e Encoded) Inherited() (s Scheme) {
 // Outcome is a new head with its figures and the old one's on the same rows.
 type Outcome struct {
 	Head
-	Scheme        Scheme
 	Before, After metrics.Report // After is cross-validated
 }
 
 // Adapt fits a head on all the rows, which must pass Check.
 func (e Encoded) Adapt(ctx context.Context) (Outcome, error) {
-	o := Outcome{Scheme: e.Inherited(), Before: e.Answers().Report()}
-	trial, err := e.CrossValidate(ctx, o.Scheme, 1)
+	o, scheme := Outcome{Before: e.Answers().Report()}, e.Inherited()
+	trial, err := e.CrossValidate(ctx, scheme, 1)
 	if err != nil {
 		return o, err
 	}
 	o.After = trial.Report
-	o.Head, _ = e.Fit(o.Scheme)
+	o.Head, _ = e.Fit(scheme)
 	return o, ctx.Err()
 }
 
 // Better reports whether the new head is worth having.
 func (o Outcome) Better() bool { return o.After.MacroF1 > o.Before.MacroF1 }
 
-// Rewrite returns the model file that encoded the rows, with the new head in it. file must not
-// have been through classifier.Load.
-func (e Encoded) Rewrite(file []byte, h Head) ([]byte, error) {
+// Improve is the whole of adapting. It returns the model file that encoded the rows, with a new head
+// in it if that is better. The rows must pass Check, and file must not have been through classifier.Load.
+func (e Encoded) Improve(ctx context.Context, file []byte) ([]byte, summary.Summary, error) {
+	o, err := e.Adapt(ctx)
+	told := summary.Summary{
+		Before: summary.F1{Macro: o.Before.MacroF1, Micro: o.Before.MicroF1},
+		After:  summary.F1{Macro: o.After.MacroF1, Micro: o.After.MicroF1},
+		Better: o.Better(),
+		Seen:   seen.Check(e.Model.Origin.Training, e.Rows) == seen.Seen,
+	}
+	if err != nil || !told.Better {
+		return file, told, err
+	}
+	told.Added, told.Dropped = without(o.labels, e.Model.Labels), without(e.Model.Labels, o.labels)
+	told.PlacesDropped = len(e.Model.Places.Priors) > 0 && len(o.places.Priors) == 0
+	file, err = e.rewrite(file, o.Head)
+	return file, told, err
+}
+
+func without(labels, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return slices.Contains(others, label) })
+}
+
+func (e Encoded) rewrite(file []byte, h Head) ([]byte, error) {
 	m, err := modelfile.Read(file)
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ type Answers struct {
 
 // Answers returns the model's own answers.
 func (e Encoded) Answers() Answers {
-	return rule{e.Model.Labels, e.Model.Thresholds, e.Model.NeverEmpty, e.Model.Places}.answer(e.Rows, cloneRows(e.Scores))
+	return rule{e.Model.Labels, e.Model.Thresholds, e.Model.NeverEmpty, e.Model.Places}.answer(e.Rows, e.Scores)
 }
 
 // rule is all that leads from a head's scores to labels.
@@ -76,9 +76,8 @@ type rule struct {
 	places     place.Table
 }
 
-// answer adjusts scores in place.
 func (r rule) answer(rows []labelled.Row, scores [][]float32) Answers {
-	r.places.ApplyToRows(scores, labelled.Docs(rows))
+	scores = r.places.Placed(scores, labelled.Docs(rows))
 	chosen := make([][]int, len(rows))
 	for i := range rows {
 		chosen[i] = choice.Choose(scores[i], r.thresholds, r.neverEmpty)

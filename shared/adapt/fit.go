@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"shiwake/shared/adapt/summary"
 	"shiwake/shared/labelled"
 	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
@@ -26,8 +27,8 @@ func (e Encoded) Fresh() Scheme {
 
 // Check refuses rows on which no head can be fitted and judged.
 func (e Encoded) Check() error {
-	if _, count := e.Groups(); count < refit.Folds {
-		return fmt.Errorf("cross-validation needs at least %d reports, or as many different rows outside reports, and there are %d. Add more", refit.Folds, count)
+	if _, count := e.Groups(); count < summary.FewestReports {
+		return fmt.Errorf("cross-validation needs at least %d reports, or as many different rows outside reports, and there are %d. Add more", summary.FewestReports, count)
 	}
 	if len(e.Fresh().Labels) == 0 {
 		return fmt.Errorf("none of the %d rows has a label. Add some that do", len(e.Rows))
@@ -41,9 +42,6 @@ type Head struct {
 	fitted *refit.Fitted
 }
 
-// UsesPlaces reports whether the head has a table of places.
-func (h Head) UsesPlaces() bool { return h.places.Priors != nil }
-
 // Fit needs rows from at least two groups. It also answers each row by a head that did not learn
 // from its group, though the thresholds did.
 func (e Encoded) Fit(s Scheme) (Head, Answers) {
@@ -56,14 +54,12 @@ func (e Encoded) Fit(s Scheme) (Head, Answers) {
 	h := Head{rule{labels: s.Labels, neverEmpty: labelled.AllLabelled(e.Rows)}, fitted}
 	var f1 float64
 	h.thresholds, f1 = metrics.Scored{Scores: scores, Gold: gold, NeverEmpty: h.neverEmpty}.Tune()
-	if places := e.places(gold, len(s.Labels)); places.Priors != nil {
-		placed := cloneRows(scores)
-		places.ApplyToRows(placed, labelled.Docs(e.Rows))
-		if thresholds, f1InPlace := (metrics.Scored{Scores: placed, Gold: gold, NeverEmpty: h.neverEmpty}).Tune(); f1InPlace > f1 {
+	if docs := labelled.Docs(e.Rows); labelled.Unit(e.Rows) == modelfile.Sentence {
+		if places := place.CountRows(gold, docs, len(s.Labels)); places.Priors == nil {
+			h.places = e.inheritedPlaces(s) // loose sentences say nothing against the old table
+		} else if thresholds, f1InPlace := (metrics.Scored{Scores: places.Placed(scores, docs), Gold: gold, NeverEmpty: h.neverEmpty}).Tune(); f1InPlace > f1 {
 			h.places, h.thresholds = places, thresholds
 		}
-	} else if labelled.Unit(e.Rows) == modelfile.Sentence {
-		h.places = e.inheritedPlaces(s) // loose sentences say nothing against the old table
 	}
 	used := labelled.LabelsOf(e.Rows)
 	for label, from := range s.From {
@@ -80,17 +76,6 @@ func (e Encoded) examples() []refit.Example {
 		examples[i] = refit.Example{Vector: e.Vectors[i], Scores: e.Scores[i]}
 	}
 	return examples
-}
-
-func (e Encoded) places(gold [][]int, labels int) place.Table {
-	var reports [][][]int
-	for from, to := range place.Reports(labelled.Docs(e.Rows)) {
-		reports = append(reports, gold[from:to])
-	}
-	if reports == nil || labelled.Unit(e.Rows) != modelfile.Sentence {
-		return place.Table{}
-	}
-	return place.Count(reports, labels)
 }
 
 // inheritedPlaces is the model's table for the scheme's labels. A new label is equally common everywhere.
@@ -171,12 +156,4 @@ func (e Encoded) LearningCurve(ctx context.Context) (curve []Trial, err error) {
 		curve = append(curve, trial)
 	}
 	return curve, nil
-}
-
-func cloneRows(rows [][]float32) [][]float32 {
-	clone := make([][]float32, len(rows))
-	for i, row := range rows {
-		clone[i] = slices.Clone(row)
-	}
-	return clone
 }

@@ -44,6 +44,11 @@ type Info struct {
 	Places     place.Table
 }
 
+// InfoOf describes a model without loading it.
+func InfoOf(m *modelfile.Model) Info {
+	return Info{m.Labels, m.Thresholds, m.NeverEmpty, m.Unit, m.Origin, m.Encoder.Config, m.Places}
+}
+
 // Load makes a classifier from the bytes of a model file. It takes over data and rearranges it,
 // so the caller must neither use data again nor load it twice.
 // Its errors wrap modelfile.ErrNotModel, ErrDamaged or ErrNewer.
@@ -55,10 +60,7 @@ func Load(data []byte) (*Classifier, error) {
 	if m.Normalisation != normalise.Rule {
 		return nil, modelfile.Detail(modelfile.ErrNewer, "it normalises text by the unknown rule "+strconv.Quote(m.Normalisation))
 	}
-	c := &Classifier{
-		info: Info{m.Labels, m.Thresholds, m.NeverEmpty, m.Unit, m.Origin, m.Encoder.Config, m.Places},
-		head: m.Head,
-	}
+	c := &Classifier{info: InfoOf(m), head: m.Head}
 	if c.tokenizer, err = token.Load(m.Tokenizer); err != nil {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, err.Error())
 	}

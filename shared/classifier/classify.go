@@ -65,7 +65,7 @@ func (c *Classifier) classifySentences(texts []string, o Options) ([]Result, err
 	var units []string
 	var owners []int // (units): the text that each came from
 	for i, text := range texts {
-		results[i] = Result{Labels: []string{}, Scores: map[string]float32{}, Sentences: split(text)}
+		results[i] = Result{Labels: []string{}, Scores: map[string]float32{}, Sentences: Split(text)}
 		tallies[i] = tally{firstUnit: len(units), waiting: len(results[i].Sentences)}
 		for _, s := range results[i].Sentences {
 			units, owners = append(units, s.Text), append(owners, i)
@@ -102,8 +102,8 @@ func (t *tally) add(chosen []int, scores []float32) {
 	}
 }
 
-// split cuts a text into sentences, and turns their byte offsets into code points.
-func split(text string) []Sentence {
+// Split cuts a text into sentences as Classify does, and leaves them without labels or scores.
+func Split(text string) []Sentence {
 	spans := sentence.Split(text)
 	sentences := make([]Sentence, len(spans))
 	bytes, points := 0, 0

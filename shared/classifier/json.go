@@ -48,6 +48,23 @@ func (w Word) AppendJSON(b []byte) []byte {
 	return append(appendFloat(append(b, `,"weight":`...), w.Weight), '}')
 }
 
+// AppendStretches appends where the sentences are, without their answers.
+func AppendStretches(b []byte, sentences []Sentence) []byte {
+	return appendList(b, "[]", sentences, func(b []byte, s Sentence) []byte {
+		return append(appendStretch(append(b, '{'), s.Text, s.Start, s.End), '}')
+	})
+}
+
+// AppendVectors appends what Vectors returned, as an object for each text.
+func AppendVectors(b []byte, vectors, scores [][]float32) []byte {
+	row := -1
+	return appendList(b, "[]", vectors, func(b []byte, vector []float32) []byte {
+		row++
+		b = appendList(append(b, `{"vector":`...), "[]", vector, appendFloat)
+		return append(appendList(append(b, `,"scores":`...), "[]", scores[row], appendFloat), '}')
+	})
+}
+
 func appendSentence(b []byte, s Sentence) []byte {
 	b = appendStretch(append(b, '{'), s.Text, s.Start, s.End)
 	return append(appendAnswer(append(b, ','), s.Labels, s.Scores), '}')

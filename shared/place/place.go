@@ -7,6 +7,7 @@ package place
 import (
 	"iter"
 	"math"
+	"slices"
 )
 
 const (
@@ -113,9 +114,23 @@ func Reports(docs []string) iter.Seq2[int, int] {
 	}
 }
 
-// ApplyToRows is Apply for each report among rows.
-func (t Table) ApplyToRows(scores [][]float32, docs []string) {
+// CountRows is Count for the reports among rows, each given by its labels and its doc.
+func CountRows(gold [][]int, docs []string, labels int) Table {
+	var reports [][][]int
 	for from, to := range Reports(docs) {
-		t.Apply(scores[from:to])
+		reports = append(reports, gold[from:to])
 	}
+	return Count(reports, labels)
+}
+
+// Placed returns a copy of the rows' scores, after Apply for each report among them.
+func (t Table) Placed(scores [][]float32, docs []string) [][]float32 {
+	placed := make([][]float32, len(scores))
+	for i, row := range scores {
+		placed[i] = slices.Clone(row)
+	}
+	for from, to := range Reports(docs) {
+		t.Apply(placed[from:to])
+	}
+	return placed
 }

@@ -5,13 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"shiwake/shared/adapt"
+	"shiwake/shared/adapt/summary"
 	"shiwake/shared/classifier"
 	"shiwake/shared/labelled"
 	"shiwake/shared/refit"
-	"shiwake/shared/seen"
 	"shiwake/trainer/output"
 )
 
@@ -38,25 +37,19 @@ func (c *adaptCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	if seen.Check(encoded.Model.Origin.Training, encoded.Rows) == seen.Seen {
-		fmt.Fprintln(std.Err, "The model was trained on some or all of these rows, so both figures are too high and the new head may lean too much on the old.")
-	}
-	outcome, err := encoded.Adapt(ctx)
+	file, told, err := encoded.Improve(ctx, file)
 	if err != nil {
 		return err
 	}
+	if told.Seen {
+		fmt.Fprintln(std.Err, "The model was trained on some or all of these rows, so both figures are too high and the new head may lean too much on the old.")
+	}
 	fmt.Fprintf(std.Out, "Before: macro F1 %.1f, micro F1 %.1f\nAfter:  macro F1 %.1f, micro F1 %.1f (cross-validated in %d folds)\n",
-		100*outcome.Before.MacroF1, 100*outcome.Before.MicroF1, 100*outcome.After.MacroF1, 100*outcome.After.MicroF1, refit.Folds)
+		100*told.Before.Macro, 100*told.Before.Micro, 100*told.After.Macro, 100*told.After.Micro, refit.Folds)
 	verdict := "a copy of the model, since the new head is no better. Add rows, or try trainer train"
-	if outcome.Better() {
-		if file, err = encoded.Rewrite(file, outcome.Head); err != nil {
-			return err
-		}
+	if told.Better {
 		verdict = "the model with the new head"
-		describeScheme(std.Err, encoded, outcome.Scheme)
-		if len(encoded.Model.Places.Priors) > 0 && !outcome.UsesPlaces() {
-			fmt.Fprintln(std.Err, "The new model no longer uses a sentence's place in its report, since these rows do not show that it helps.")
-		}
+		describeChanges(std.Err, encoded, told)
 	}
 	if err := output.WriteBytes(c.Out, file); err != nil {
 		return err
@@ -65,13 +58,15 @@ func (c *adaptCmd) Run(ctx context.Context, std streams) error {
 	return nil
 }
 
-func describeScheme(log io.Writer, e adapt.Encoded, s adapt.Scheme) {
-	fmt.Fprintf(log, "Labels: %d; unit: %s\n", len(s.Labels), labelled.Unit(e.Rows))
-	if first := slices.Index(s.From, refit.New); first >= 0 {
-		fmt.Fprintf(log, "New labels: %q\n", s.Labels[first:])
+func describeChanges(log io.Writer, e adapt.Encoded, told summary.Summary) {
+	fmt.Fprintf(log, "Labels: %d; unit: %s\n", len(e.Model.Labels)+len(told.Added)-len(told.Dropped), labelled.Unit(e.Rows))
+	if len(told.Added) > 0 {
+		fmt.Fprintf(log, "New labels: %q\n", told.Added)
 	}
-	dropped := slices.DeleteFunc(slices.Clone(e.Model.Labels), func(label string) bool { return slices.Contains(s.Labels, label) })
-	if len(dropped) > 0 {
-		fmt.Fprintf(log, "Labels dropped, since the rows do not use them: %q\n", dropped)
+	if len(told.Dropped) > 0 {
+		fmt.Fprintf(log, "Labels dropped, since the rows do not use them: %q\n", told.Dropped)
+	}
+	if told.PlacesDropped {
+		fmt.Fprintln(log, "The new model no longer uses a sentence's place in its report, since these rows do not show that it helps.")
 	}
 }

@@ -48,12 +48,8 @@ func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, sc
 	model.Head.Output = best.fold(model.Head.Output)
 
 	model.Places = place.Table{}
-	if places := countPlaces(model, train, taught); places.Priors != nil {
-		placed := make([][]float32, len(scores))
-		for i, row := range scores {
-			placed[i] = slices.Clone(row)
-		}
-		places.ApplyToRows(placed, labelled.Docs(dev))
+	if places := place.CountRows(taught, labelled.Docs(train), len(model.Labels)); places.Priors != nil && model.Unit == modelfile.Sentence {
+		placed := places.Placed(scores, labelled.Docs(dev))
 		pays := j.loss(placed) < j.loss(scores)
 		figures.Steps = append(figures.Steps, Step{"place in the report", pays, j.measure(placed)})
 		if pays {
@@ -85,17 +81,6 @@ func count(rows [][]int, labels int) []int {
 		}
 	}
 	return counts
-}
-
-func countPlaces(model *modelfile.Model, train []table.Row, taught [][]int) place.Table {
-	if model.Unit != modelfile.Sentence {
-		return place.Table{}
-	}
-	var reports [][][]int
-	for from, to := range place.Reports(labelled.Docs(train)) {
-		reports = append(reports, taught[from:to])
-	}
-	return place.Count(reports, len(model.Labels))
 }
 
 // addWords weighs the dev rows, and finds how often each label's training rows do without its name.

@@ -71,6 +71,7 @@ func assemble(built fs.FS, model []byte, needsMeCab bool) (*Site, error) {
 	for name, file := range map[string]string{
 		"page": "page.wasm.gz", "engine": engine, "engineWorker": "engine-worker.js.gz",
 		"sheet": "sheet.wasm.gz", "sheetWorker": "sheet-worker.js.gz",
+		"adapt": "adapt.wasm.gz", "adaptWorker": "adapt-worker.js.gz",
 	} {
 		packed, err := fs.ReadFile(built, file)
 		if err != nil {

@@ -23,7 +23,7 @@ func testSite(t *testing.T, model string) *Site {
 	}
 	for _, name := range []string{
 		"page.css", "boot.js", "download-worker.js", licences,
-		"page.wasm.gz", "engine.wasm.gz", "sheet.wasm.gz", "engine-worker.js.gz", "sheet-worker.js.gz",
+		"page.wasm.gz", "engine.wasm.gz", "sheet.wasm.gz", "engine-worker.js.gz", "sheet-worker.js.gz", "adapt.wasm.gz", "adapt-worker.js.gz",
 	} {
 		built[name] = &fstest.MapFile{Data: []byte(name)}
 	}

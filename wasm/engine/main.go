@@ -35,6 +35,8 @@ func main() {
 		"checkLength":  export(checkLength),
 		"classify":     export(e.classify),
 		"explain":      export(e.explain),
+		"vectors":      export(e.vectors),
+		"split":        export(split),
 	})
 	select {}
 }
@@ -64,16 +66,31 @@ func checkLength(args []js.Value) ([]byte, error) {
 
 // classify takes noSplit, allScores and then the texts, and gives their results.
 func (e *engine) classify(args []js.Value) ([]byte, error) {
-	texts := make([]string, len(args[2:]))
-	for i, text := range args[2:] {
-		texts[i] = text.String()
-	}
-	return list(e.model.Classify(texts, classifier.Options{NoSplit: args[0].Truthy(), AllScores: args[1].Truthy()}))
+	return list(e.model.Classify(textsOf(args[2:]), classifier.Options{NoSplit: args[0].Truthy(), AllScores: args[1].Truthy()}))
 }
 
 // explain takes a text and a label, and gives the text's words.
 func (e *engine) explain(args []js.Value) ([]byte, error) {
 	return list(e.model.Explain(args[0].String(), args[1].String()))
+}
+
+// vectors takes texts, and gives each one's vector and scores.
+func (e *engine) vectors(args []js.Value) ([]byte, error) {
+	vectors, scores, err := e.model.Vectors(textsOf(args))
+	return classifier.AppendVectors(nil, vectors, scores), err
+}
+
+// split takes a text, and gives its sentences.
+func split(args []js.Value) ([]byte, error) {
+	return classifier.AppendStretches(nil, classifier.Split(args[0].String())), nil
+}
+
+func textsOf(args []js.Value) []string {
+	texts := make([]string, len(args))
+	for i, text := range args {
+		texts[i] = text.String()
+	}
+	return texts
 }
 
 func list[T interface{ AppendJSON([]byte) []byte }](items []T, err error) ([]byte, error) {

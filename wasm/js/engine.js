@@ -18,6 +18,8 @@ import { read } from "./source.js";
  * @property {(index: number, bytes: number) => Reply} checkLength
  * @property {(noSplit: boolean, allScores: boolean, ...texts: string[]) => Reply} classify
  * @property {(text: string, label: string) => Reply} explain
+ * @property {(...texts: string[]) => Reply} vectors
+ * @property {(text: string) => Reply} split
  * @typedef {Exports & {memory: WebAssembly.Memory}} Engine
  */
 

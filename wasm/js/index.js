@@ -64,6 +64,19 @@ class Model {
     return this.#call((engine) => engine.explain(text, String(label)));
   }
 
+  /** @type {api.Model["vectors"]} */
+  async vectors(texts) {
+    if (!Array.isArray(texts)) throw new ShiwakeError("bad-argument", "vectors takes an array of texts");
+    this.#check(texts);
+    return [...groups(texts)].flatMap((some) => this.#call((engine) => engine.vectors(...some)));
+  }
+
+  /** @type {api.Model["split"]} */
+  async split(text) {
+    this.#check([text]);
+    return this.#call((engine) => engine.split(text));
+  }
+
   free() {
     this.#engine = new ShiwakeError("freed", "the model was freed; load it again");
   }

@@ -59,6 +59,10 @@ export interface Model {
   classify(texts: readonly string[], options?: ClassifyOptions): Promise<Result[]>;
   /** Weighs each word of `text`, read as one unit, for one label. */
   explain(text: string, label: string): Promise<Word[]>;
+  /** Reads each text alone, as one unit: the vector that the head sees, and a score for each of `info.labels`. */
+  vectors(texts: readonly string[]): Promise<{ vector: number[]; scores: number[] }[]>;
+  /** Cuts `text` into sentences as `classify` does with a sentence model, without labelling them. */
+  split(text: string): Promise<Stretch[]>;
   /** Gives up the model's memory. Later calls fail with the code "freed". */
   free(): void;
 }

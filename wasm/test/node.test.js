@@ -37,6 +37,17 @@ test("every kind of source loads, and the caller's bytes stay as they were", asy
   assert.deepEqual(shifted, readFileSync(path()));
 });
 
+test("split and vectors agree with classify", async () => {
+  const model = await load(file);
+  const encoded = await model.vectors(texts);
+  for (const [i, { scores }] of native("bert").whole.entries()) {
+    assert.deepEqual(await model.split(texts[i]), split[i].sentences.map(({ text, start, end }) => ({ text, start, end })));
+    for (const [label, name] of model.info.labels.entries()) assert.ok(Math.abs(encoded[i].scores[label] - (scores[name] ?? 0)) < 1e-5);
+    assert.equal(encoded[i].vector.some(Boolean), Object.keys(scores).length > 0);
+  }
+  await assert.rejects(model.vectors("one text"), { code: "bad-argument" });
+});
+
 test("info describes the model", async () => {
   assert.deepEqual((await load(file)).info, {
     labels: ["状況", "原因", "措置", "その他"],
