@@ -1,0 +1,9 @@
+# What review finds and what adapt adds. docs/labels.md explains the figures.
+
+LABELS_MODEL ?= weights/failure-reports-ja.safetensors
+BENCHES += bench-labels
+
+.PHONY: bench-labels
+
+bench-labels:
+	go run ./bench/labels '$(DATA)/reports' --model '$(LABELS_MODEL)'
