@@ -5,9 +5,11 @@ go 1.27
 require (
 	github.com/alecthomas/kong v1.17.0
 	github.com/cespare/xxhash/v2 v2.3.0
+	github.com/dustin/go-humanize v1.0.1
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/gomlx/go-huggingface v0.4.41
-	github.com/google/renameio/v2 v2.0.2
+	github.com/ikawaha/kagome-dict v1.1.6
+	github.com/ikawaha/kagome-dict/ipa v1.2.5
 	github.com/nlpodyssey/safetensors v0.0.0-20250209183917-bfb01cc25f7c
 	github.com/nyaosorg/go-windows-mbcs v0.4.4
 	github.com/rivo/uniseg v0.4.7
@@ -27,14 +29,11 @@ require (
 )
 
 require (
-	github.com/dustin/go-humanize v1.0.1 // indirect
 	github.com/go-openapi/jsonpointer v0.22.5 // indirect
 	github.com/go-openapi/swag/jsonname v0.25.5 // indirect
 	github.com/gofrs/flock v0.13.0 // indirect
 	github.com/gomlx/compute v0.1.34 // indirect
 	github.com/google/uuid v1.6.0 // indirect
-	github.com/ikawaha/kagome-dict v1.1.6 // indirect
-	github.com/ikawaha/kagome-dict/ipa v1.2.5 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/pkg/errors v0.9.1 // indirect
 	github.com/richardlehane/mscfb v1.0.9 // indirect

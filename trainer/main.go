@@ -16,6 +16,12 @@ func main() {
 	results := os.Stdout
 	os.Stdout = os.Stderr
 
+	defer func() {
+		if fault := recover(); fault != nil {
+			fmt.Fprintln(os.Stderr, "trainer: internal error, please report it with the command:", fault)
+			os.Exit(2)
+		}
+	}()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if err := cli.Run(ctx, os.Args[1:], os.Stdin, results, os.Stderr); err != nil {

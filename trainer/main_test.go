@@ -135,6 +135,16 @@ func TestDistilsAStudentThatFitsTheBudget(t *testing.T) {
 	require.Less(t, layers, 3, "by default, so easy a task needs no teacher")
 }
 
+func TestReadyMadeModelNeedsNoOptionAndNoDownload(t *testing.T) {
+	data, model := clues(t, 24, 0, 1), filepath.Join(t.TempDir(), "m.safetensors")
+	out, _ := succeed(t, "classify", data, "--format", "jsonl")
+	require.Contains(t, out, `"labels":["措置"]`)
+
+	_, log := succeed(t, "train", data, "--out", model, "--epochs", "2")
+	require.Contains(t, log, "Encoder: the ready-made model")
+	require.Greater(t, macroF1(t, clues(t, 40, 0, 2), model), 0.95)
+}
+
 func TestFewRowsTrainAndSayHowLittleTheFiguresMean(t *testing.T) {
 	data := clues(t, 19, 0, 1)
 	rows, err := os.ReadFile(data)

@@ -31,7 +31,7 @@ func (c *adaptCmd) Run(ctx context.Context, std streams) error {
 	}
 	model, err := classifier.Load(bytes.Clone(file))
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.Model, err)
+		return fmt.Errorf("%s: %w", c.name(), err)
 	}
 	encoded, err := encodeLabelled(ctx, model, c.Data, c.columns(), std.Err)
 	if err != nil {

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"shiwake/shared/classifier"
 	"shiwake/shared/table"
+	"shiwake/weights"
 )
 
 type verbs struct {
@@ -53,12 +55,24 @@ func Run(ctx context.Context, args []string, in io.Reader, out, log io.Writer) e
 }
 
 type modelFlag struct {
-	Model string `required:"" placeholder:"MODEL" help:"A model file that trainer train wrote."`
+	Model string `placeholder:"MODEL" help:"A model file. By default, the ready-made model for Japanese failure reports."`
 }
 
-func (f modelFlag) load() (*classifier.Classifier, error) { return classifier.Open(f.Model) }
+func (f modelFlag) name() string { return cmp.Or(f.Model, weights.ReadyMadeName) }
 
-func (f modelFlag) bytes() ([]byte, error) { return os.ReadFile(f.Model) }
+func (f modelFlag) load() (*classifier.Classifier, error) {
+	if f.Model == "" {
+		return classifier.Load(weights.ReadyMade())
+	}
+	return classifier.Open(f.Model)
+}
+
+func (f modelFlag) bytes() ([]byte, error) {
+	if f.Model == "" {
+		return weights.ReadyMade(), nil
+	}
+	return os.ReadFile(f.Model)
+}
 
 type columnFlags struct {
 	TextColumn   string `group:"Columns" placeholder:"NAME" help:"The column that holds the text."`

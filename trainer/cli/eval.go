@@ -60,7 +60,7 @@ func (c *evalCmd) writePage(ctx context.Context, model *classifier.Classifier, r
 	if err != nil {
 		return metrics.Report{}, fmt.Errorf("%s: %w", c.Data, err)
 	}
-	page, err := evalreport.New(ctx, filepath.Base(c.Data), filepath.Base(c.Model), encoded)
+	page, err := evalreport.New(ctx, filepath.Base(c.Data), filepath.Base(c.name()), encoded)
 	if err != nil {
 		return metrics.Report{}, err
 	}

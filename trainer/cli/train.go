@@ -10,6 +10,7 @@ import (
 	"shiwake/trainer/job"
 	"shiwake/trainer/output"
 	"shiwake/trainer/train"
+	"shiwake/weights"
 )
 
 type trainCmd struct {
@@ -33,7 +34,7 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	fmt.Fprintln(std.Err, "Device:", c.Device)
-	plan, err := train.NewPlan(ctx, train.Inputs{Data: c.Data, Dev: c.Dev, Unlabelled: c.Unlabeled, Columns: c.columns()}, c.Options, std.Err)
+	plan, err := train.NewPlan(ctx, train.Inputs{Data: c.Data, Dev: c.Dev, Unlabelled: c.Unlabeled, Columns: c.columns(), ReadyMade: weights.ReadyMade()}, c.Options, std.Err)
 	if err != nil {
 		return err
 	}

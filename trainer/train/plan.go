@@ -72,6 +72,8 @@ func (p *Plan) With(o Options, log io.Writer) (*Plan, error) {
 	deepest := len(p.Job.Model.Layers)
 	if p.Job.Model.Output.Bias.Values == nil {
 		p.drawHead(o.withRecipe(&p.Job, deepest))
+	} else {
+		o = o.withSchedule(&p.Job, readyMadeShare)
 	}
 	if !o.followsPaper() {
 		p.lexicon = lexical.Train(p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize))

@@ -14,6 +14,8 @@ const (
 	minEpochs, maxEpochs = 3, 30
 	// rateTimesWidth gives an encoder of width 384 the rate that dev rows chose for it.
 	rateTimesWidth = 2e-4 * 384
+	// readyMadeShare of the steps and of the rate lets the ready-made model keep what it knows.
+	readyMadeShare = 0.5
 	// processorWork is the tokens that a run without a GPU learns from, times the layers that learn,
 	// times their width squared: about six minutes on two cores.
 	processorWork = 3.6e6 * 384 * 384
@@ -28,19 +30,24 @@ func (o Options) withRecipe(j *job.Job, deepest int) Options {
 		return o.over(smoothingPaper).over(bothPapers(j))
 	}
 	// Some defaults depend on others.
-	o = o.over(Options{BatchSize: new(16)})
-	stepsPerEpoch := (len(j.Train) + *o.BatchSize - 1) / *o.BatchSize
-	o = o.over(Options{Epochs: new(min(max((wantedSteps+stepsPerEpoch/2)/stepsPerEpoch, minEpochs), maxEpochs))})
+	o = o.withSchedule(j, 1)
 	layers, affordable := *cmp.Or(o.Layers, new(usefulLayers(j))), o.affordableLayers(j)
 	kept := min(layers, deepest)
 	o = o.over(Options{Freeze: new(max(kept/3, kept-affordable))})
 	return o.over(Options{
 		Method: "tmix", Smoothing: "none", Alpha: new(0.75),
-		LearningRate: new(rateTimesWidth / float64(j.Model.Width)),
-		Layers:       new(max(kept, min(layers, *o.Freeze+affordable))),
-		Dropout:      new(0.0), Threshold: new(0.0), OutputBias: "prior", HeadUnits: new(min(max(j.Labels, 128), 384)),
+		Layers:  new(max(kept, min(layers, *o.Freeze+affordable))),
+		Dropout: new(0.0), Threshold: new(0.0), OutputBias: "prior", HeadUnits: new(min(max(j.Labels, 128), 384)),
 		UnlabeledBatchSize: o.BatchSize,
 	}).over(bothPapers(j))
+}
+
+// withSchedule fills in the steps and the rate, at some share of the usual ones.
+func (o Options) withSchedule(j *job.Job, share float64) Options {
+	o = o.over(Options{BatchSize: new(16)})
+	stepsPerEpoch := (len(j.Train) + *o.BatchSize - 1) / *o.BatchSize
+	epochs := int(math.Round(share * wantedSteps / float64(stepsPerEpoch)))
+	return o.over(Options{Epochs: new(min(max(epochs, minEpochs), maxEpochs)), LearningRate: new(share * rateTimesWidth / float64(j.Model.Width))})
 }
 
 // affordableLayers is how many layers can learn in a time that users will wait.
