@@ -16,7 +16,7 @@ $(CORPUS) build/corpus-rest.jsonl:
 	cat $^ >$@
 
 ready-made: build build/corpus-rest.jsonl $(CORPUS)
-	$(TRAIN_ON_CORPUS) --out $(READY_MADE) --layers 6 --freeze 2 --epochs 2 --batch-size 24 --learning-rate 2.5e-4 --max-size 14.85MB
+	$(TRAIN_ON_CORPUS) --out $(READY_MADE) --method tmix --alpha 0.75 --layers 6 --freeze 2 --epochs 2 --batch-size 24 --learning-rate 2.5e-4 --max-size 14.85MB
 
 $(FREE_PLAN_MODEL): build/corpus-rest.jsonl $(CORPUS) | build
-	$(TRAIN_ON_CORPUS) --out $@ --layers 0 --epochs 2 --batch-size 64 --learning-rate 1e-3 --method plain
+	$(TRAIN_ON_CORPUS) --out $@ --layers 0 --epochs 2 --batch-size 64 --learning-rate 1e-3

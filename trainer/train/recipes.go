@@ -34,8 +34,14 @@ func (o Options) withRecipe(j *job.Job, deepest int) Options {
 	layers, affordable := *cmp.Or(o.Layers, new(usefulLayers(j))), o.affordableLayers(j)
 	kept := min(layers, deepest)
 	o = o.over(Options{Freeze: new(max(kept/3, kept-affordable))})
+	// The tables in docs/methods.md show a gain from TMix only together with unlabelled text.
+	if len(j.Unlabelled) > 0 {
+		o = o.over(Options{Method: "tmix", Alpha: new(16.0), HingeWeight: new(0.0)})
+	} else if o.Mix == "always" || o.Mix == "rnd" || o.Alpha != nil || o.MixLayers != nil {
+		o = o.over(Options{Method: "tmix"})
+	}
 	return o.over(Options{
-		Method: "tmix", Smoothing: "none", Alpha: new(0.75),
+		Method: "plain", Smoothing: "none", Alpha: new(0.2),
 		Layers:  new(max(kept, min(layers, *o.Freeze+affordable))),
 		Dropout: new(0.0), Threshold: new(0.0), OutputBias: "prior", HeadUnits: new(min(max(j.Labels, 128), 384)),
 		UnlabeledBatchSize: o.BatchSize,
@@ -79,7 +85,7 @@ func bothPapers(j *job.Job) Options {
 		Dropout: new(0.1), Pooling: "mean", Threshold: new(0.5), HeadUnits: new(128), OutputBias: "zero",
 		Mix: "always", Alpha: new(16.0),
 		UnlabeledBatchSize: new(8), UnlabeledWeight: new(1.0), Temperature: new(0.5), Gamma: new(0.8), HingeWeight: new(0.1),
-		SmoothingStrength: new(0.2),
+		SmoothingStrength: new(0.02),
 	}
 }
 
@@ -91,4 +97,4 @@ func tmixPaper(j *job.Job) Options {
 	return o
 }
 
-var smoothingPaper = Options{Method: "plain", Smoothing: "learned", Pooling: "cls", BatchSize: new(16), LearningRate: new(3e-5)}
+var smoothingPaper = Options{Method: "plain", Smoothing: "learned", Pooling: "cls", HeadUnits: new(384), BatchSize: new(16), LearningRate: new(3e-5)}

@@ -28,7 +28,7 @@ func TestTMixPaperRecipe(t *testing.T) {
 		Epochs: 20, BatchSize: 8, LearningRate: 1e-5, HeadRate: 1e-3, Dropout: 0.1, Threshold: 0.5, Bare: true,
 		Mixing:       job.Mixing{Share: 1, Alpha: 16, Depths: []int{7, 9, 12}},
 		SelfTraining: job.SelfTraining{BatchSize: 8, Weight: 1, Temperature: 0.5, Gamma: 0.8, HingeWeight: 0.1},
-		Smoothing:    job.Smoothing{Kind: job.NoSmoothing, Strength: 0.2},
+		Smoothing:    job.Smoothing{Kind: job.NoSmoothing, Strength: 0.02},
 	}
 	j := settle(t, Options{Recipe: "tmix-paper", Method: "auto"}, 12, 0)
 	require.Equal(t, want, j.Settings)
@@ -46,6 +46,12 @@ func TestSmoothingPaperRecipe(t *testing.T) {
 	require.Zero(t, j.Mixing)
 	require.Zero(t, j.Frozen)
 	require.InDelta(t, 0.5, j.Threshold, 0)
+}
+
+func TestAutoMixesOnlyWithUnlabelledTextOrWhenAsked(t *testing.T) {
+	require.Zero(t, settle(t, Options{Method: "auto", Mix: "auto"}, 12, 0).Mixing)
+	require.NotZero(t, settle(t, Options{Method: "auto"}, 12, 100).Mixing)
+	require.NotZero(t, settle(t, Options{Method: "auto", Mix: "rnd"}, 12, 0).Mixing)
 }
 
 func TestOptionsOverrideARecipe(t *testing.T) {
