@@ -55,7 +55,7 @@ test-js: $(JS_PACKAGE)
 	node --test --test-concurrency=1 --test-reporter=spec wasm/test/*.test.js
 
 build/mecab-model.safetensors: $(CORPUS) bin/trainer-torch | bin/trainer
-	bin/trainer train $< --out $@ --encoder trainer/testdata/encoders/bert-japanese --method plain --freeze 0 --epochs 4 --learning-rate 1.5e-3 --device cpu
+	bin/trainer train $< --out $@ --encoder trainer/testdata/encoders/bert-japanese --max-size 8MB --method plain --freeze 0 --epochs 4 --learning-rate 1.5e-3 --device cpu
 
 test-mecab: bin/trainer $(JS_PACKAGE) $(TEST_MODEL) build/mecab-model.safetensors
 	MODEL=$(TEST_MODEL) MECAB_MODEL=build/mecab-model.safetensors node --test --test-reporter=spec wasm/test/mecab/mecab.test.js

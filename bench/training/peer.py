@@ -36,7 +36,9 @@ class Classifier(torch.nn.Module):
         units = min(max(len(priors), 128), 384)
         output = torch.nn.Linear(units, len(priors))
         output.bias.data = priors.logit()
-        self.head = torch.nn.Sequential(torch.nn.Linear(self.encoder.config.hidden_size, units), torch.nn.Tanh(), output)
+        self.head = torch.nn.Sequential(
+            torch.nn.Linear(self.encoder.config.hidden_size, units), torch.nn.Tanh(), output
+        )
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor, labels: torch.Tensor) -> dict[str, Any]:
         states, mask = self.encoder(input_ids, attention_mask).last_hidden_state, attention_mask[..., None]
@@ -101,7 +103,9 @@ def main(args: argparse.Namespace) -> None:
         print(f"Epoch {args.epochs}: dev F1 {100 * max(e['eval_f1'] for e in epochs):.1f}", file=sys.stderr, flush=True)
         for rows in test:
             logits, gold, _ = trainer.predict(rows)
-            print(json.dumps({"seed": args.seed, "test_macro_f1": macro_f1(logits, gold, epochs[-1]["eval_threshold"])}))
+            print(
+                json.dumps({"seed": args.seed, "test_macro_f1": macro_f1(logits, gold, epochs[-1]["eval_threshold"])})
+            )
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Case:
     frozen: int  # of nine layers: what `trainer train` chooses for the whole set
 
 
-CASES = [Case("reports", 1000, 6, 3), Case("news_tags", 1600, 2, 7)]
+CASES = [Case("reports", 1000, 2, 3), Case("news_tags", 800, 2, 6)]
 
 
 @dataclass
@@ -49,7 +49,9 @@ def watch_memory(process: psutil.Popen, result: Result) -> None:
 
 def measure(*command: object) -> Result:
     result, started, log = Result(), 0.0, ""
-    process = psutil.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    process = psutil.Popen(
+        [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
     threading.Thread(target=watch_memory, args=(process, result)).start()
     for line in process.stderr:
         log += line
