@@ -41,7 +41,7 @@ $(DEMO_MODEL): $(CORPUS) | build
 	bin/trainer train $< --out $@
 
 $(TEST_MODEL): $(CORPUS) bin/trainer-torch | bin/trainer
-	bin/trainer train $< --out $@ --encoder trainer/testdata/encoders/bert --method plain --max-size 1MB --freeze 0 --epochs 8 --learning-rate 1.5e-3 --dropout 0.1 --device cpu
+	bin/trainer train $< --out $@ --encoder trainer/testdata/encoders/bert --method plain --max-size 1MB --freeze 0 --epochs 8 --learning-rate 1.5e-3 --dropout 0.1 --device cpu --precision float32
 
 test: lint $(TESTS)
 lint: $(LINTS)

@@ -75,7 +75,7 @@ func clues(t *testing.T, rows, fillers int, seed uint64) string {
 }
 
 func trainTiny(data, encoder, out string, more ...string) []string {
-	return append([]string{"train", data, "--out", out, "--encoder", traintest.Testdata("encoders", encoder), "--learning-rate", "5e-3", "--epochs", "8"}, more...)
+	return append([]string{"train", data, "--out", out, "--encoder", traintest.Testdata("encoders", encoder), "--learning-rate", "5e-3", "--epochs", "8", "--precision", "float32"}, more...)
 }
 
 func macroF1(t *testing.T, data, model string) float64 {
@@ -87,10 +87,10 @@ func macroF1(t *testing.T, data, model string) float64 {
 
 func TestTrainsEachFamilyWithEachMethod(t *testing.T) {
 	for _, encoder := range traintest.Encoders {
-		for _, method := range []string{"plain", "tmix"} {
+		for method, precision := range map[string]string{"plain": "float32", "tmix": "bfloat16"} {
 			t.Run(encoder+"/"+method, func(t *testing.T) {
 				model := filepath.Join(t.TempDir(), "m.safetensors")
-				out, log := succeed(t, trainTiny(clues(t, 120, 0, 1), encoder, model, "--method", method)...)
+				out, log := succeed(t, trainTiny(clues(t, 120, 0, 1), encoder, model, "--method", method, "--precision", precision)...)
 				require.Regexp(t, `^precision +recall +F1.*\n.*状況\n.*措置\n`, out)
 				require.Contains(t, log, "unit: sentence")
 				require.Regexp(t, `Epoch 1/8: loss (1|0\.[1-9])`, log)
@@ -188,7 +188,8 @@ func TestKilledRunResumesToTheSameFile(t *testing.T) {
 	dir := t.TempDir()
 	data, unlabelled, model := clues(t, 120, 0, 1), filepath.Join(dir, "more.txt"), filepath.Join(dir, "m.safetensors")
 	require.NoError(t, os.WriteFile(unlabelled, []byte("弁が停止した。軸受を交換した。\n配管を点検した。"), 0o644))
-	args := trainTiny(data, "bert", model, "--epochs", "15", "--unlabeled", unlabelled, "--smoothing", "learned", "--dropout", "0.1", "--device", "cpu")
+	args := trainTiny(data, "bert", model, "--epochs", "15", "--unlabeled", unlabelled, "--smoothing", "learned", "--dropout", "0.1",
+		"--hinge-weight", "0.1", "--pooling", "cls", "--precision", "bfloat16", "--device", "cpu")
 	finish := func(args ...string) (file []byte, log string) {
 		_, log = succeed(t, args...)
 		require.NoFileExists(t, model+".checkpoint")

@@ -40,7 +40,7 @@ func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) 
 			return trial, err
 		}
 		tried[shape], steps[shape] = compress.Trial{Shape: shape, File: file, Macro: f.MacroF1, Micro: f.MicroF1, Rare: f.RareMacroF1}, f
-		fmt.Fprintf(log, "%8d %5d %6.1f %9.1f %9.1f %11.1f\n", shape.Layers, shape.Bits, float64(len(file))/1e6, 100*f.MacroF1, 100*f.MicroF1, 100*f.RareMacroF1)
+		fmt.Fprintf(log, "%8d %5d %6.1f %9.1f %9s %11s\n", shape.Layers, shape.Bits, float64(len(file))/1e6, 100*f.MacroF1, ifMeasured(f.MicroF1), ifMeasured(f.RareMacroF1))
 		return tried[shape], nil
 	}
 	chosen, err := try(teacher)
@@ -66,6 +66,13 @@ func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) 
 		steps[chosen.Shape].Print(log)
 	}
 	return chosen.File, nil
+}
+
+func ifMeasured(f1 float64) string {
+	if f1 == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f", 100*f1)
 }
 
 // finish fits the decision to the dev scores of the quantized model, which are those that users get.
