@@ -1,6 +1,6 @@
 # What review finds and what adapt adds. docs/labels.md explains the figures.
 
-LABELS_MODEL ?= weights/failure-reports-ja.safetensors
+LABELS_MODEL ?= $(READY_MADE)
 BENCHES += bench-labels
 
 .PHONY: bench-labels
