@@ -116,6 +116,7 @@ func (r *run) rememberStarts(ctx context.Context) error {
 			return err
 		}
 		r.net.Scope.InBFloat16(r.BFloat16, func() { r.net.Remember(examples) })
+		r.trimNowAndThen()
 		_ = bar.Add(tokensIn(examples))
 	}
 	return nil

@@ -43,14 +43,18 @@ func (r *run) learn(s step, index, steps int) error {
 		return err
 	}
 	r.net.Dropout = network.Dropout{}
-	if time.Since(r.trimmed) > trimInterval {
-		torch.Trim()
-		r.trimmed = time.Now()
-	}
+	r.trimNowAndThen()
 	if sum := r.Loss + r.optimiser.Step(rateShare(r.Job, done)); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return errors.New("the loss is no longer a number. Lower --learning-rate, and check that the encoder's files are whole")
 	}
 	return nil
+}
+
+func (r *run) trimNowAndThen() {
+	if time.Since(r.trimmed) > trimInterval {
+		torch.Trim()
+		r.trimmed = time.Now()
+	}
 }
 
 // withinMemory repeats a step's work in smaller parts for as long as memory runs out.
