@@ -52,7 +52,8 @@ def macro_f1(logits: np.ndarray, gold: np.ndarray, threshold: float) -> float:
 
 
 def tune(prediction: Any) -> dict[str, float]:
-    f1, threshold = max((macro_f1(*prediction, t), t) for t in np.arange(-4, 2.75, 0.5))
+    logits, gold = prediction
+    f1, threshold = max((macro_f1(logits, gold, t), t) for t in np.arange(-4, 2.75, 0.5))
     return {"f1": f1, "threshold": threshold}
 
 
