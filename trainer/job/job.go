@@ -30,16 +30,22 @@ func (j *Job) OnDev(scores [][]float32) metrics.Scored {
 	return dev
 }
 
+// LabelUses counts each label's training rows.
+func (j *Job) LabelUses() []int {
+	uses := make([]int, j.Labels)
+	for _, example := range j.Train {
+		for _, label := range example.Labels {
+			uses[label]++
+		}
+	}
+	return uses
+}
+
 // PriorLogits returns the log odds of each label among the training rows.
 func (j *Job) PriorLogits() []float32 {
 	logits := make([]float32, j.Labels)
-	for _, example := range j.Train {
-		for _, label := range example.Labels {
-			logits[label]++
-		}
-	}
-	for label, n := range logits {
-		logits[label] = float32(math.Log(float64((n + 1) / (float32(len(j.Train)) - n + 1))))
+	for label, n := range j.LabelUses() {
+		logits[label] = float32(math.Log(float64(float32(n+1) / float32(len(j.Train)-n+1))))
 	}
 	return logits
 }

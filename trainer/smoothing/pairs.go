@@ -16,13 +16,12 @@ type pairCounts struct {
 }
 
 func countPairs(j *job.Job) pairCounts {
-	c := pairCounts{len(j.Train), make([]int, j.Labels), make([]map[int]int, j.Labels)}
+	c := pairCounts{len(j.Train), j.LabelUses(), make([]map[int]int, j.Labels)}
 	for label := range c.together {
 		c.together[label] = map[int]int{}
 	}
 	for _, example := range j.Train {
 		for _, a := range example.Labels {
-			c.alone[a]++
 			for _, b := range example.Labels {
 				if a != b {
 					c.together[a][b]++

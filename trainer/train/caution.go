@@ -14,14 +14,8 @@ func (p *Plan) Caution(log io.Writer) {
 		// This is the widest 95% interval of a share.
 		fmt.Fprintf(log, "These figures mean little: with only %d dev rows, chance alone moves them by up to %.0f points. Label more rows before you rely on them.\n", n, 98/math.Sqrt(float64(n)))
 	}
-	uses := make([]int, p.Job.Labels)
-	for _, example := range p.Job.Train {
-		for _, label := range example.Labels {
-			uses[label]++
-		}
-	}
 	var scarce []string
-	for label, n := range uses {
+	for label, n := range p.Job.LabelUses() {
 		if n < scarceBelow {
 			scarce = append(scarce, fmt.Sprintf("%s (%d)", p.labels.Names[label], n))
 		}
