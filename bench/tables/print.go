@@ -13,9 +13,6 @@ import (
 	"shiwake/shared/refit"
 )
 
-// rareAt is the most training rows that a rare label has.
-const rareAt = 20
-
 // measure is one column's figure, from 0 to 1.
 type measure struct {
 	name string
@@ -62,7 +59,7 @@ func withRareLabels(trainingRows string, labels []string) ([]measure, error) {
 	}
 	rare := func(all metrics.Tally) (kept metrics.Tally) {
 		for i, counts := range all {
-			if uses[labels[i]] <= rareAt && counts.Support() > 0 {
+			if uses[labels[i]] <= labelled.RareRows && counts.Support() > 0 {
 				kept = append(kept, counts)
 			}
 		}

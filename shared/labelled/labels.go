@@ -9,6 +9,9 @@ import (
 	"golang.org/x/text/width"
 )
 
+// RareRows is the most rows that a rare label has.
+const RareRows = 20
+
 // Labels numbers label names. Names that differ only by width or spaces share a number.
 type Labels struct {
 	Names   []string

@@ -46,32 +46,6 @@ func (s Scored) Tune() (thresholds []float32, macroF1 float64) {
 	return thresholds, tallies[common].MacroF1()
 }
 
-// Calibrated returns thresholds for scores that are true probabilities. taught, (labels), counts each
-// label's training rows.
-//
-// F1 is highest where the threshold is half of that F1, and a label's F1
-// grows with its rows. This rule takes one figure from the dev rows, so it cannot overfit as Tune does.
-func (s Scored) Calibrated(taught []int) []float32 {
-	const (
-		trial           = 0.3 // a threshold at which to find the model's F1
-		caution, lowest = 0.05, 0.15
-		// A label's F1, as a share of the most that rows can teach, starts here and is halfway up at so many.
-		startShare, halfwayRows = 0.15, 40
-	)
-	learned := func(rows float64) float64 { return (rows + startShare*halfwayRows) / (rows + halfwayRows) }
-	var uses, squares float64
-	for _, n := range taught {
-		uses, squares = uses+float64(n), squares+float64(n)*float64(n)
-	}
-	typical := learned(squares / max(uses, 1)) // of the labels that make up micro F1
-	highest := min(max(s.tally(trial).MicroF1()/2+caution, lowest), 0.5)
-	thresholds := make([]float32, len(taught))
-	for label, n := range taught {
-		thresholds[label] = float32(highest * min(1, learned(float64(n))/typical))
-	}
-	return thresholds
-}
-
 func threshold(candidate float64) float32 {
 	return float32(1 / (1 + math.Exp(-lowestLogit-candidate*logitStep)))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"shiwake/shared/lexicon"
+	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
 )
 
@@ -57,7 +58,7 @@ func newInputs(scores [][]float32, gold [][]int, taught []int, rows int) *inputs
 		if slices.Max(row) > 0 {
 			in.logits[i] = make([]float32, len(row))
 			for label, p := range row {
-				in.logits[i][label] = float32(logit(p))
+				in.logits[i][label] = float32(metrics.Logit(p))
 			}
 		}
 	}
@@ -159,10 +160,5 @@ func (b blend) fold(output modelfile.Linear) modelfile.Linear {
 	}
 	return folded
 }
-
-// bounded keeps a float32 score, which may be exactly 0 or 1, away from both.
-func bounded(p float32) float64 { return min(max(float64(p), 1e-20), 1-3e-8) }
-
-func logit(p float32) float64 { return math.Log(bounded(p) / (1 - bounded(p))) }
 
 func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }

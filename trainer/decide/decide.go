@@ -8,6 +8,7 @@ import (
 
 	"shiwake/shared/labelled"
 	"shiwake/shared/lexicon"
+	"shiwake/shared/metrics"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
 	"shiwake/shared/place"
@@ -27,7 +28,7 @@ const (
 func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, scores [][]float32) Figures {
 	labels := labelled.NewLabels(model.Labels)
 	taught := numbered(labels, train)
-	j := judge{model, dev, numbered(labels, dev), count(taught, len(model.Labels))}
+	j := judge{model, dev, numbered(labels, dev), metrics.Uses(taught, len(model.Labels))}
 
 	in := newInputs(scores, j.gold, j.taught, len(train))
 	best := in.fit()
@@ -37,8 +38,8 @@ func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, sc
 	if model.Lexicon = (lexicon.Table{}); !words.Empty() {
 		in.addWords(words, model.Labels, train, taught, dev)
 		withWords := in.fit()
-		blended, before := in.scores(withWords), j.loss(scores)
-		pays := before-j.loss(blended) > max(leastGain, leastGainShare*before)
+		blended, before := in.scores(withWords), j.scored(scores).LogLoss()
+		pays := before-j.scored(blended).LogLoss() > max(leastGain, leastGainShare*before)
 		figures.Steps = append(figures.Steps, Step{"words and label names", pays, j.measure(blended)})
 		if pays {
 			best, scores, model.Lexicon = withWords, blended, words
@@ -49,9 +50,8 @@ func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, sc
 
 	model.Places = place.Table{}
 	if places := place.CountRows(taught, labelled.Docs(train), len(model.Labels)); places.Priors != nil && model.Unit == modelfile.Sentence {
-		placed := places.Placed(scores, labelled.Docs(dev))
-		pays := j.loss(placed) < j.loss(scores)
-		figures.Steps = append(figures.Steps, Step{"place in the report", pays, j.measure(placed)})
+		placed, pays := j.scored(scores).InPlace(places, labelled.Docs(dev))
+		figures.Steps = append(figures.Steps, Step{"place in the report", pays, j.measure(placed.Scores)})
 		if pays {
 			model.Places = places
 		}
@@ -71,16 +71,6 @@ func numbered(labels *labelled.Labels, rows []table.Row) [][]int {
 		numbers[i] = labels.Numbers(row.Labels)
 	}
 	return numbers
-}
-
-func count(rows [][]int, labels int) []int {
-	counts := make([]int, labels)
-	for _, row := range rows {
-		for _, label := range row {
-			counts[label]++
-		}
-	}
-	return counts
 }
 
 // addWords weighs the dev rows, and finds how often each label's training rows do without its name.
@@ -112,15 +102,6 @@ type judge struct {
 	taught []int   // (labels): their training rows
 }
 
-// loss is the log loss, summed over all rows and labels.
-func (j judge) loss(scores [][]float32) (sum float64) {
-	for row, gold := range j.gold {
-		for _, p := range scores[row] {
-			sum -= math.Log(1 - bounded(p))
-		}
-		for _, label := range gold {
-			sum -= logit(scores[row][label])
-		}
-	}
-	return sum
+func (j judge) scored(scores [][]float32) metrics.Scored {
+	return metrics.Scored{Scores: scores, Gold: j.gold, NeverEmpty: j.model.NeverEmpty}
 }

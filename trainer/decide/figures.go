@@ -5,15 +5,12 @@ import (
 	"io"
 
 	"shiwake/shared/choice"
+	"shiwake/shared/labelled"
 	"shiwake/shared/metrics"
 )
 
-const (
-	// rareRows is the most training rows that a rare label has.
-	rareRows = 20
-	// fewestRare is the number of rare labels that the dev rows need for their mean to be more than noise.
-	fewestRare = 10
-)
+// fewestRare is the number of rare labels that the dev rows need for their mean to be more than noise.
+const fewestRare = 10
 
 // Quality is measured on the dev rows. Each figure lies between 0 and 1.
 type Quality struct {
@@ -53,7 +50,7 @@ func (f Figures) Print(w io.Writer) {
 }
 
 func (j judge) measure(scores [][]float32) (q Quality) {
-	q.thresholds = metrics.Scored{Scores: scores, Gold: j.gold, NeverEmpty: j.model.NeverEmpty}.Calibrated(j.taught)
+	q.thresholds = j.scored(scores).Calibrated(j.taught)
 	chosen := make([][]int, len(scores))
 	for i, row := range scores {
 		chosen[i] = choice.Choose(row, q.thresholds, j.model.NeverEmpty)
@@ -63,7 +60,7 @@ func (j judge) measure(scores [][]float32) (q Quality) {
 	q.MacroF1, q.MicroF1, q.ECE = tally.MacroF1(), tally.MicroF1(), comparison.Calibration(scores).ECE()
 	var rare metrics.Tally
 	for label, counts := range tally {
-		if counts.Support() > 0 && (label >= comparison.Known || j.taught[label] <= rareRows) {
+		if counts.Support() > 0 && (label >= comparison.Known || j.taught[label] <= labelled.RareRows) {
 			rare = append(rare, counts)
 		}
 	}

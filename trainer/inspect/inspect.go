@@ -14,11 +14,7 @@ import (
 	"shiwake/shared/table"
 )
 
-const (
-	topPairs = 20
-	// rareRows is the most rows that a rare label has.
-	rareRows = 20
-)
+const topPairs = 20
 
 // Summary is all that is known about one file.
 type Summary struct {

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"shiwake/shared/labelled"
 )
 
 const (
@@ -53,14 +55,15 @@ func (s Summary) printLabels(w io.Writer) {
 		fmt.Fprintf(w, "and %d more, which --json lists\n", len(names)-shownLabels)
 		s.printTail(w)
 	}
-	if rare := slices.IndexFunc(names, func(name string) bool { return s.Labels[name] <= rareRows }); rare >= 0 {
-		fmt.Fprintf(w, "Labels with at most %d rows: %d. Add rows for them, or merge those that mean the same.\n", rareRows, len(names)-rare)
+	if rare := slices.IndexFunc(names, func(name string) bool { return s.Labels[name] <= labelled.RareRows }); rare >= 0 {
+		fmt.Fprintf(w, "Labels with at most %d rows: %d%s. Add rows for them, or merge those that mean the same.\n",
+			labelled.RareRows, len(names)-rare, some("%q", names[rare:]))
 	}
 }
 
 // printTail draws how many labels have how many rows.
 func (s Summary) printTail(w io.Writer) {
-	tops := []int{1, 2, 5, 10, rareRows, 50, 100, 1000, math.MaxInt}
+	tops := []int{1, 2, 5, 10, labelled.RareRows, 50, 100, 1000, math.MaxInt}
 	labels := make([]int, len(tops))
 	for _, n := range s.Labels {
 		band, _ := slices.BinarySearch(tops, n)
