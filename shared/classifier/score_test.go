@@ -29,8 +29,7 @@ func randomKana(r *rand.Rand, length int) string {
 func scoresByFormula(t *testing.T, m *modelfile.Model, text string) []float64 {
 	tokenizer, err := token.Load(m.Tokenizer)
 	require.NoError(t, err)
-	e, err := encoder.New(&m.Encoder)
-	require.NoError(t, err)
+	e := encoder.New(&m.Encoder)
 
 	sum, pooled, total := make([]float64, m.Encoder.Width), make([]float32, m.Encoder.Width), 0.0
 	for _, window := range tokenizer.Windows(normalise.Text(text), m.Encoder.Window) {

@@ -37,7 +37,7 @@ func BenchmarkPool(b *testing.B) {
 			lengths []int
 		}{{"sentence", []int{20}}, {"report", report}, {"sentences", slices.Repeat(report, 20)}, {"document", []int{512}}} {
 			b.Run(input.name, func(b *testing.B) {
-				e, windows := mustLoad(b, set, c), randomWindows(input.lengths...)
+				e, windows := randomEncoder(set, c), randomWindows(input.lengths...)
 				out := make([]float32, len(windows)*c.Width)
 				e.Pool(windows[:1], out)
 				for b.Loop() {
@@ -55,9 +55,7 @@ func BenchmarkNew(b *testing.B) {
 			b.StopTimer()
 			w := randomWeights(c)
 			b.StartTimer()
-			if _, err := newOn(set, w); err != nil {
-				b.Fatal(err)
-			}
+			newOn(set, w)
 		}
 	})
 }

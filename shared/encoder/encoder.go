@@ -33,9 +33,9 @@ type layer struct {
 
 // New takes over w's memory: the dense layers are reordered in place. The kernels check no bounds,
 // so w must be one that modelfile.Read returns, or would.
-func New(w *modelfile.Encoder) (*Encoder, error) { return newOn(kernel.Best(), w) }
+func New(w *modelfile.Encoder) *Encoder { return newOn(kernel.Best(), w) }
 
-func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
+func newOn(set *kernel.Set, w *modelfile.Encoder) *Encoder {
 	norm := func(n modelfile.Norm) *kernel.Norm {
 		if len(n.Gain) == 0 {
 			return nil
@@ -47,15 +47,8 @@ func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
 		embeddingNorm: norm(w.EmbeddingNorm), finalNorm: norm(w.FinalNorm),
 	}
 	for i, l := range w.Layers {
-		var packed [4]*kernel.Weights
-		for j, dense := range [...]modelfile.Dense{l.QKV, l.AttentionOut, l.Up, l.Down} {
-			var err error
-			if packed[j], err = set.Pack(dense); err != nil {
-				return nil, err
-			}
-		}
 		e.layers = append(e.layers, layer{
-			qkv: packed[0], attentionOut: packed[1], up: packed[2], down: packed[3],
+			qkv: set.Pack(l.QKV), attentionOut: set.Pack(l.AttentionOut), up: set.Pack(l.Up), down: set.Pack(l.Down),
 			attentionNorm: norm(l.AttentionNorm), feedForwardNorm: norm(l.FeedForwardNorm),
 		})
 		if w.Family == modelfile.ModernBERT {
@@ -64,11 +57,12 @@ func newOn(set *kernel.Set, w *modelfile.Encoder) (*Encoder, error) {
 		}
 	}
 	e.pool.init()
-	return e, nil
+	return e
 }
 
 // Pool sets out, (len(windows), width), to each window's last hidden states, pooled as Config.Pooling says.
-// It panics on an empty window, one longer than Window, or an id outside the vocabulary.
+// It panics on an empty window, one longer than Window, or an id outside the vocabulary. A panic on one of
+// its other threads goes to the caller too, and leaves the encoder usable.
 func (e *Encoder) Pool(windows [][]int32, out []float32) {
 	tokens := 0
 	for _, window := range windows {

@@ -61,11 +61,7 @@ func eachShape(t *testing.T, test func(t *testing.T, c modelfile.Config)) {
 	}
 }
 
-func mustLoad(t testing.TB, set *kernel.Set, c modelfile.Config) *Encoder {
-	e, err := newOn(set, randomWeights(c))
-	require.NoError(t, err)
-	return e
-}
+func randomEncoder(set *kernel.Set, c modelfile.Config) *Encoder { return newOn(set, randomWeights(c)) }
 
 func randomWindows(lengths ...int) [][]int32 {
 	r := rand.New(rand.NewPCG(3, 4))
@@ -99,7 +95,7 @@ func withThreads(t *testing.T, n int) {
 
 func TestMatchesFloat64Reference(t *testing.T) {
 	eachShape(t, func(t *testing.T, c modelfile.Config) {
-		e, weights := mustLoad(t, kernel.Best(), c), randomWeights(c)
+		e, weights := randomEncoder(kernel.Best(), c), randomWeights(c)
 		for _, window := range mixedWindows(6, c.Window) {
 			got := pooled(e, [][]int32{window})
 			var errors, size float64
@@ -115,7 +111,7 @@ func TestMatchesFloat64Reference(t *testing.T) {
 func TestResultIgnoresBatchThreadsAndKernels(t *testing.T) {
 	eachShape(t, func(t *testing.T, c modelfile.Config) {
 		windows := mixedWindows(30, c.Window)
-		oracle := mustLoad(t, kernel.Plain, c)
+		oracle := randomEncoder(kernel.Plain, c)
 		var alone []float32
 		for i := range windows {
 			alone = append(alone, pooled(oracle, windows[i:i+1])...)
@@ -123,7 +119,7 @@ func TestResultIgnoresBatchThreadsAndKernels(t *testing.T) {
 		for _, set := range kernel.Available() {
 			for _, threads := range []int{1, 3} {
 				withThreads(t, threads)
-				assert.Equal(t, alone, pooled(mustLoad(t, set, c), windows), "%s on %d threads", set.Name, threads)
+				assert.Equal(t, alone, pooled(randomEncoder(set, c), windows), "%s on %d threads", set.Name, threads)
 			}
 		}
 	})
@@ -138,7 +134,7 @@ var golden string
 func TestSameOnEveryTarget(t *testing.T) {
 	digest := sha256.New()
 	for _, c := range shapes {
-		require.NoError(t, binary.Write(digest, binary.LittleEndian, pooled(mustLoad(t, kernel.Best(), c), mixedWindows(6, c.Window))))
+		require.NoError(t, binary.Write(digest, binary.LittleEndian, pooled(randomEncoder(kernel.Best(), c), mixedWindows(6, c.Window))))
 	}
 	got := fmt.Sprintf("%x\n", digest.Sum(nil))
 	if *update {
@@ -150,7 +146,7 @@ func TestSameOnEveryTarget(t *testing.T) {
 
 func TestConcurrentCallsShareBoundedScratch(t *testing.T) {
 	withThreads(t, 2)
-	e := mustLoad(t, kernel.Best(), shapes[0])
+	e := randomEncoder(kernel.Best(), shapes[0])
 	windows := mixedWindows(300, e.Window)
 	want := pooled(e, windows)
 	var callers sync.WaitGroup
@@ -163,17 +159,31 @@ func TestConcurrentCallsShareBoundedScratch(t *testing.T) {
 
 func TestWarmCallsAllocateNothing(t *testing.T) {
 	eachShape(t, func(t *testing.T, c modelfile.Config) {
-		e, windows := mustLoad(t, kernel.Best(), c), mixedWindows(5, 40)
+		e, windows := randomEncoder(kernel.Best(), c), mixedWindows(5, 40)
 		out := pooled(e, windows)
 		assert.Zero(t, testing.AllocsPerRun(5, func() { e.Pool(windows, out) }))
 	})
 }
 
 func TestPanicsOnImpossibleWindowsAndStaysUsable(t *testing.T) {
-	e := mustLoad(t, kernel.Best(), shapes[0])
+	e := randomEncoder(kernel.Best(), shapes[0])
 	want := pooled(e, randomWindows(5))
 	for _, window := range [][]int32{{}, {-1}, {vocabulary}, make([]int32, e.Window+1)} {
 		assert.Panics(t, func() { pooled(e, [][]int32{window}) })
 	}
 	assert.Equal(t, want, pooled(e, randomWindows(5)))
+}
+
+func TestWorkersPanicsReachTheCallerAndLeaveItUsable(t *testing.T) {
+	withThreads(t, 2)
+	e := randomEncoder(kernel.Best(), shapes[0])
+	windows := mixedWindows(300, e.Window) // enough for each thread to take whole batches
+	want, whole := pooled(e, windows), e.tokens
+	e.tokens.Scales = nil
+	for range 3 { // more than there are turns
+		assert.Panics(t, func() { pooled(e, windows) })
+	}
+	e.tokens = whole
+	assert.Equal(t, want, pooled(e, windows))
+	assert.Zero(t, e.pool.busy.Load())
 }

@@ -42,7 +42,9 @@ func upWidth(c modelfile.Config) int {
 }
 
 // run takes one batch from ids to pooled vectors.
-func (p *pass) run(e *Encoder, windows [][]int32, out []float32) {
+func (p *pass) run(e *Encoder, windows [][]int32, out []float32, threads int) {
+	p.UseThreads(threads)
+	defer p.UseThreads(1)
 	if e.Family == modelfile.ModernBERT {
 		e.modernBERT(p, windows)
 	} else {

@@ -61,6 +61,7 @@ type queue struct {
 	windows [][]int32
 	out     []float32
 	sharing int // threads for each batch
+	fault   any // what a worker panicked with
 	workers sync.WaitGroup
 	work    func() // kept, because making a closure allocates
 }
@@ -86,6 +87,9 @@ func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int) {
 	q.workers.Wait()
 
 	e.pool.busy.Add(-int32(threads))
+	if q.fault != nil {
+		panic(q.fault)
+	}
 	q.windows, q.out = nil, nil
 	push(&e.pool, &e.pool.queues, q)
 }
@@ -93,12 +97,22 @@ func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int) {
 func (e *Encoder) newQueue() *queue {
 	q := &queue{}
 	q.work = func() {
-		defer q.workers.Done()
+		defer q.finish()
 		for windows, out := q.take(e.Width); len(windows) > 0; windows, out = q.take(e.Width) {
 			e.runBatch(windows, out, q.sharing)
 		}
 	}
 	return q
+}
+
+// finish ends one worker. After a panic, the others find nothing left to take.
+func (q *queue) finish() {
+	if fault := recover(); fault != nil {
+		q.mutex.Lock()
+		q.fault, q.windows = fault, nil
+		q.mutex.Unlock()
+	}
+	q.workers.Done()
 }
 
 // take returns the next batch. Only a single window makes one longer than kernel.BatchTokens.
@@ -119,13 +133,11 @@ func (q *queue) take(width int) (windows [][]int32, out []float32) {
 // runBatch holds a pass for one batch only, so that a short call never waits for a long one to end.
 func (e *Encoder) runBatch(windows [][]int32, out []float32, threads int) {
 	e.pool.turns <- struct{}{}
+	defer func() { <-e.pool.turns }()
 	p := pop(&e.pool, &e.pool.passes)
 	if p == nil {
 		p = e.newPass()
 	}
-	p.UseThreads(threads)
-	p.run(e, windows, out)
-	p.UseThreads(1)
-	push(&e.pool, &e.pool.passes, p)
-	<-e.pool.turns
+	p.run(e, windows, out, threads)
+	push(&e.pool, &e.pool.passes, p) // not after a panic
 }

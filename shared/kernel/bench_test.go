@@ -17,7 +17,7 @@ func BenchmarkPeak(b *testing.B) {
 		b.Run(s.Name, func(b *testing.B) {
 			r := rand.New(rand.NewPCG(1, 0))
 			tokens, v := 2*s.Lanes, s.NewOps().(*vector)
-			v.Linear(s.NewTensor(outputs), tensorOf(s, randomRows(r, tokens, inputs)), mustPack(b, s, randomDense(r, outputs, inputs)))
+			v.Linear(s.NewTensor(outputs), tensorOf(s, randomRows(r, tokens, inputs)), packCopy(s, randomDense(r, outputs, inputs)))
 			best := time.Hour
 			for b.Loop() {
 				start := time.Now()

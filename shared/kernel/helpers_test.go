@@ -6,8 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
 	"shiwake/shared/modelfile"
 )
 
@@ -59,11 +57,9 @@ func randomSight(r *rand.Rand, tokens int) (sight []Span) {
 	return sight
 }
 
-func mustPack(t testing.TB, s *Set, d modelfile.Dense) *Weights {
+func packCopy(s *Set, d modelfile.Dense) *Weights {
 	d.Values = slices.Clone(d.Values)
-	w, err := s.Pack(d)
-	require.NoError(t, err)
-	return w
+	return s.Pack(d)
 }
 
 // tensorOf leaves NaN in the lanes past the last token, where any stale value may lie.

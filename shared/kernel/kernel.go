@@ -33,8 +33,11 @@ type Ops interface {
 	Rotate(qkv, angles *Tensor)
 	// Attend sets out to multi-head attention, in which token t sees the tokens of sight[t].
 	Attend(out, qkv *Tensor, heads int, sight []Span)
+	// Project sets out to l·x + bias for a single vector, in floating point and on the caller's thread.
+	Project(out, x []float32, l *modelfile.Linear)
 	// UseThreads spreads each later operation over n threads. Those beyond the caller's own
-	// spin between operations, so go back to 1 as soon as the work is done.
+	// spin between operations, so go back to 1 as soon as the work is done. A panic on any of
+	// them goes to the caller, after which the Ops serves for nothing but UseThreads(1).
 	UseThreads(n int)
 }
 

@@ -34,6 +34,7 @@ type team struct {
 	helpers []*thread
 	job     job
 	parts   int
+	fault   atomic.Pointer[any] // what a helper panicked with
 
 	// Threads spin on these, so other fields keep off their cache lines.
 	_          [128]byte
@@ -61,6 +62,7 @@ func (v *vector) threads() int { return 1 + int(v.helping.Load()) }
 func (v *vector) newHelper(index int) *thread {
 	t := &thread{}
 	t.help = func() {
+		defer v.reportPanic()
 		for spins := 1; int(v.helping.Load()) > index; spins++ {
 			v.claimParts(t)
 			yieldSometimes(spins)
@@ -68,6 +70,14 @@ func (v *vector) newHelper(index int) *thread {
 		t.running.Store(false)
 	}
 	return t
+}
+
+// reportPanic ends a helper's part, so that the caller stops waiting and panics in its place.
+func (v *vector) reportPanic() {
+	if fault := recover(); fault != nil {
+		v.fault.Store(new(fault))
+		v.unfinished.Add(-1)
+	}
 }
 
 // each returns when every part is done.
@@ -84,6 +94,9 @@ func (v *vector) each(parts int, do job) {
 	v.claimParts(&v.caller)
 	for spins := 1; v.unfinished.Load() > 0; spins++ {
 		yieldSometimes(spins)
+	}
+	if fault := v.fault.Load(); fault != nil {
+		panic(*fault)
 	}
 }
 

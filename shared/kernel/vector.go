@@ -21,6 +21,7 @@ type vector struct {
 
 	quantized []int32 // panels as spec.QuantizedHeader describes
 	attention
+	projection
 }
 
 // blockBytes of weights stay in the second-level cache while every panel goes past them.

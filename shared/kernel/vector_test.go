@@ -4,8 +4,10 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,44 +30,50 @@ func TestAvailable(t *testing.T) {
 }
 
 // A trial draws its sizes and values from r, and runs one operation.
-type trial func(t *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor
+type trial func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor
 
 var trials = map[string]trial{
-	"Linear": func(t *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+	"Linear": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
 		d := randomDense(r, 1+r.IntN(50), 1+r.IntN(130))
 		out := s.NewTensor(d.Rows)
-		ops.Linear(out, tensorOf(s, randomRows(r, tokens, d.Cols)), mustPack(t, s, d))
+		ops.Linear(out, tensorOf(s, randomRows(r, tokens, d.Cols)), packCopy(s, d))
 		return out
 	},
-	"AddLinear": func(t *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+	"AddLinear": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
 		d := randomDense(r, 24*(1+r.IntN(2)), spec.Chunk*(1+r.IntN(3))) // packed in place
 		out := tensorOf(s, randomRows(r, tokens, d.Rows))
-		ops.AddLinear(out, tensorOf(s, randomRows(r, tokens, d.Cols)), mustPack(t, s, d))
+		ops.AddLinear(out, tensorOf(s, randomRows(r, tokens, d.Cols)), packCopy(s, d))
 		return out
 	},
-	"Norm": func(_ *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+	"Project": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+		weights, x := randomRows(r, tokens, 1+r.IntN(70)), randomRows(r, 2, tokens+70)
+		out := make([]float32, tokens)
+		ops.Project(out, x[0][:len(weights[0])], &modelfile.Linear{Weight: slices.Concat(weights...), Bias: x[1]})
+		return tensorOf(s, rows{out})
+	},
+	"Norm": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
 		x := randomRows(r, tokens+2, 1+r.IntN(70))
 		out := s.NewTensor(len(x[0]))
 		ops.Norm(out, tensorOf(s, x[2:]), NewNorm(modelfile.Norm{Gain: x[0], Bias: x[1]}, 1e-5))
 		return out
 	},
-	"GELU": func(_ *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+	"GELU": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
 		x := tensorOf(s, randomRows(r, tokens, 1+r.IntN(40)))
 		ops.GELU(x)
 		return x
 	},
-	"Gate": func(_ *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+	"Gate": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
 		out := s.NewTensor(1 + r.IntN(40))
 		ops.Gate(out, tensorOf(s, randomRows(r, tokens, 2*out.features)))
 		return out
 	},
-	"Rotate": func(_ *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+	"Rotate": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
 		heads, headWidth := 1+r.IntN(3), 2+2*r.IntN(9)
 		qkv := tensorOf(s, randomRows(r, tokens, 3*heads*headWidth))
 		ops.Rotate(qkv, tensorOf(s, randomRows(r, tokens, headWidth)))
 		return qkv
 	},
-	"Attend": func(_ *testing.T, r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
+	"Attend": func(r *rand.Rand, s *Set, ops Ops, tokens int) *Tensor {
 		heads, headWidth := 1+r.IntN(3), 1+r.IntN(36)
 		out := s.NewTensor(heads * headWidth)
 		ops.Attend(out, tensorOf(s, randomRows(r, tokens, 3*out.features)), heads, randomSight(r, tokens))
@@ -84,9 +92,9 @@ func TestVectorSetsEqualPlain(t *testing.T) {
 					if seed == 0 {
 						tokens = 20*s.Lanes + 1 // more than panelsPerPart
 					}
-					want := rowsOf(run(t, rand.New(rand.NewPCG(seed, 0)), Plain, Plain.NewOps(), tokens))
+					want := rowsOf(run(rand.New(rand.NewPCG(seed, 0)), Plain, Plain.NewOps(), tokens))
 					ops.UseThreads(1 + int(seed%3))
-					got := rowsOf(run(t, rand.New(rand.NewPCG(seed, 0)), s, ops, tokens))
+					got := rowsOf(run(rand.New(rand.NewPCG(seed, 0)), s, ops, tokens))
 					ops.UseThreads(1)
 					for token := range want {
 						require.Equal(t, want[token], got[token], "seed %d, token %d of %d", seed, token, tokens)
@@ -114,7 +122,7 @@ func TestLargestSumsDoNotOverflow(t *testing.T) {
 		d.Scales = slices.Repeat([]float32{1}, d.Rows)
 		run := func(s *Set) rows {
 			out := s.NewTensor(d.Rows)
-			s.NewOps().Linear(out, tensorOf(s, x), mustPack(t, s, d))
+			s.NewOps().Linear(out, tensorOf(s, x), packCopy(s, d))
 			return rowsOf(out)
 		}
 		assert.Equal(t, run(Plain), run(s))
@@ -130,14 +138,11 @@ func TestPackedWeightsHaveSevenBits(t *testing.T) {
 				values := make([]int8, s.Rows*spec.Chunk)
 				at := lane%s.Rows*spec.Chunk + lane
 				values[at] = int8(value)
-				_, err := s.Pack(modelfile.Dense{Matrix: modelfile.Matrix{Rows: s.Rows, Cols: spec.Chunk, Values: values}})
+				s.Pack(modelfile.Dense{Matrix: modelfile.Matrix{Rows: s.Rows, Cols: spec.Chunk, Values: values}})
 				require.GreaterOrEqual(t, slices.Min(values), int8(0))
-				if max(value, -value) > modelfile.WeightLimit {
-					require.ErrorIs(t, err, errRange, "%d in lane %d", value, lane)
-					continue
+				if max(value, -value) <= modelfile.WeightLimit {
+					require.EqualValues(t, value+spec.WeightOffset, values[at])
 				}
-				require.NoError(t, err)
-				require.EqualValues(t, value+spec.WeightOffset, values[at])
 			}
 		}
 	})
@@ -156,5 +161,23 @@ func TestOverflowedTokenLeavesOtherWindowsAlone(t *testing.T) {
 			x[0] = slices.Repeat([]float32{float32(bad)}, 24)
 			assert.Equal(t, want, run(), bad)
 		}
+	})
+}
+
+func TestHelpersPanicReachesTheCaller(t *testing.T) {
+	v := &vector{}
+	v.UseThreads(2)
+	defer v.UseThreads(1)
+	var helped atomic.Bool
+	assert.PanicsWithValue(t, "fault", func() {
+		v.each(2, func(v *vector, thread *thread, _ int) {
+			if thread != &v.caller {
+				helped.Store(true)
+				panic("fault")
+			}
+			for !helped.Load() {
+				runtime.Gosched()
+			}
+		})
 	})
 }

@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"errors"
-	"slices"
 	"unsafe"
 
 	"shiwake/shared/kernel/internal/spec"
@@ -18,11 +16,9 @@ type Weights struct {
 	groups, chunks int
 }
 
-var errRange = errors.New("a weight lies outside ±63")
-
-// Pack takes over d's values, whose lengths must match its shape. It reorders them in place
-// unless they need padding to whole tiles.
-func (s *Set) Pack(d modelfile.Dense) (*Weights, error) {
+// Pack takes over d's values, which must be as modelfile.Read checks them. It reorders them in
+// place unless they need padding to whole tiles.
+func (s *Set) Pack(d modelfile.Dense) *Weights {
 	w := &Weights{values: d.Values, groups: divideUp(d.Rows, s.Rows), chunks: divideUp(d.Cols, spec.Chunk)}
 	w.affine = make([]float32, 2*w.groups*s.Rows)
 	for i, scale := range d.Scales {
@@ -32,10 +28,7 @@ func (s *Set) Pack(d modelfile.Dense) (*Weights, error) {
 		w.affine[2*i+1] = bias
 	}
 	if s == Plain {
-		if slices.Min(d.Values) < -modelfile.WeightLimit || slices.Max(d.Values) > modelfile.WeightLimit {
-			return nil, errRange
-		}
-		return w, nil
+		return w
 	}
 
 	rowBytes := w.chunks * spec.Chunk
@@ -51,10 +44,5 @@ func (s *Set) Pack(d modelfile.Dense) (*Weights, error) {
 		args.Out = unsafe.Pointer(&w.values[g*len(group)])
 		s.run(spec.Pack, unsafe.Pointer(args))
 	}
-	for _, faults := range args.Faults {
-		if faults&0x80 != 0 {
-			return nil, errRange
-		}
-	}
-	return w, nil
+	return w
 }

@@ -17,8 +17,7 @@ func TestEngineMatchesTransformers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := traintest.Load(t, name)
 			quantized, _ := compress.Quantize(g.Model, 8)
-			engine, err := encoder.New(&quantized)
-			require.NoError(t, err)
+			engine := encoder.New(&quantized)
 			for i, text := range g.Texts {
 				windows := g.Tokenizer.Windows(text, g.Model.Window)
 				require.Equal(t, g.IDs[i:i+1], windows)

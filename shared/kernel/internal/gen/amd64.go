@@ -15,7 +15,7 @@ var amd64Scalars = [...]string{"AX", "BX", "CX", "DX", "SI", "DI", "R8", "R9", "
 
 var amd64Mnemonics = map[op]string{
 	opAdd: "VADDPS", opSub: "VSUBPS", opMul: "VMULPS", opDiv: "VDIVPS", opMin: "VMINPS", opMax: "VMAXPS",
-	opSqrt: "VSQRTPS", opToFloat: "VCVTDQ2PS", opAnd: "VANDPS", opOr: "VORPS", opXor: "VXORPS",
+	opSqrt: "VSQRTPS", opToFloat: "VCVTDQ2PS", opAnd: "VANDPS", opXor: "VXORPS",
 	opAdd32: "VPADDD", opSub32: "VPSUBD", opAdd16: "VPADDW", opSub16: "VPSUBW",
 	opDotPairs: "VPMADDUBSW", opDotShorts: "VPMADDWD", opAddDotShorts: "VPDPWSSD", opAddDotQuads: "VPDPBUSD",
 }

@@ -20,7 +20,7 @@ const (
 
 var arm64Mnemonics = map[op]string{
 	opAdd: "VFADD", opSub: "VFSUB", opMul: "VFMUL", opDiv: "VFDIV", opMin: "VFMINNM", opMax: "VFMAXNM",
-	opSqrt: "VFSQRT", opToFloat: "VSCVTF", opAnd: "VAND", opOr: "VORR", opXor: "VEOR", opAdd32: "VADD", opSub32: "VSUB",
+	opSqrt: "VFSQRT", opToFloat: "VSCVTF", opAnd: "VAND", opXor: "VEOR", opAdd32: "VADD", opSub32: "VSUB",
 }
 
 func (arm64) registers() (scalars, vectors int) { return 14, 31 }
@@ -88,7 +88,7 @@ func (m arm64) translate(s *assembly, in instruction) {
 		s.line("VSHL", immediate(in.imm), a+".S4", dst+".S4")
 	case opSqrt, opToFloat:
 		s.line(arm64Mnemonics[in.op], a+".S4", dst+".S4")
-	case opAnd, opOr, opXor:
+	case opAnd, opXor:
 		s.line(arm64Mnemonics[in.op], b+".B16", a+".B16", dst+".B16")
 	case opDotShorts:
 		s.line("VSMULL", b+".H4", a+".H4", arm64Spare+".S4")

@@ -192,3 +192,20 @@ func (k *builder) sumInShorts(in []*register, weights *register) []vec {
 	}
 	return sums
 }
+
+// dots multiplies rows of floats by one vector. Here alone, lanes hold inputs and not tokens.
+func (k *builder) dots() {
+	var a spec.DotsArgs
+	n := spec.DotSums / k.Lanes
+	out, row := k.argument(unsafe.Offsetof(a.Sums)), k.argument(unsafe.Offsetof(a.Weights))
+	k.repeat(k.argument(unsafe.Offsetof(a.Rows)), 1, func() {
+		sums, weights, in := k.filled(n, 0), k.offset(row, 0), k.argument(unsafe.Offsetof(a.In))
+		k.repeat(k.argument(unsafe.Offsetof(a.Inputs)), spec.DotSums, func() {
+			k.update(opAdd, sums, k.mul(k.load(weights, 0, n), k.load(in, 0, n)))
+			k.advance(n*k.Vector(), weights, in)
+		})
+		k.store(out, 0, sums)
+		k.advance(n*k.Vector(), out)
+		k.stride(row, unsafe.Offsetof(a.Stride))
+	})
+}

@@ -39,7 +39,6 @@ const (
 	opMax // b if a is NaN
 	opToFloat
 	opAnd
-	opOr
 	opXor
 	opShiftLeft // by imm
 	opAdd32

@@ -61,6 +61,7 @@ func kernelsFor(t target) (all []kernel) {
 	add(spec.ShortenValues, "shortenValues", (*builder).shortenValues)
 	add(spec.Attend, "attend", func(k *builder) { k.attend(1) })
 	add(spec.AttendTwo, "attendTwo", func(k *builder) { k.attend(2) })
+	add(spec.Dots, "dots", (*builder).dots)
 	switch t.Target {
 	case spec.SIMD128:
 		add(spec.Widen, "widen", (*builder).widen)

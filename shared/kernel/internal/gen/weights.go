@@ -12,8 +12,7 @@ func (k *builder) packWeights() {
 	var a spec.PackArgs
 	n := spec.Chunk / k.Vector()
 	in, out := k.argument(unsafe.Offsetof(a.In)), k.argument(unsafe.Offsetof(a.Out))
-	stride, report := k.argument(unsafe.Offsetof(a.Stride)), k.offset(k.args, int(unsafe.Offsetof(a.Faults)))
-	faults := k.load(report, 0, n)
+	stride := k.argument(unsafe.Offsetof(a.Stride))
 	ones := everyField(4)
 	k.repeat(k.argument(unsafe.Offsetof(a.Chunks)), 1, func() {
 		row := k.offset(in, 0)
@@ -21,15 +20,11 @@ func (k *builder) packWeights() {
 			w := k.load(row, 0, n)
 			raised := k.binary(opAnd, k.binary(opXor, w, k.bits(spec.WeightOffset*ones)), k.bits(127*ones))
 			k.store(out, i*n, raised)
-			// A weight in range has its top two bits alike, and is not −64, which is raised to zero.
-			k.update(opOr, faults, k.binary(opXor, w, k.unary(opShiftLeft, w, 1)))
-			k.update(opOr, faults, k.binary(opSub32, raised, k.bits(ones)))
 			k.emit(opAddScalar, row, row, stride, 0)
 		}
 		k.advance(spec.Chunk, in)
 		k.advance(k.Rows*spec.Chunk, out)
 	})
-	k.store(report, 0, faults)
 }
 
 // widen copies chunks of weights into 16 bits each.

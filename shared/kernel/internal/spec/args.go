@@ -20,6 +20,7 @@ const (
 	ShortenValues
 	Attend
 	AttendTwo
+	Dots
 	Widen // only with Shorts
 	Probe // only in RelaxedDot
 	Kernels
@@ -28,8 +29,7 @@ const (
 // PackArgs describes the interleaving of one group of weight rows.
 type PackArgs struct {
 	Out, In        unsafe.Pointer
-	Stride, Chunks int         // Stride is from one row of In to the next
-	Faults         [Chunk]byte // a top bit is set once a weight has been out of range
+	Stride, Chunks int // Stride is from one row of In to the next
 }
 
 // RowArgs serves the kernels that walk down the rows of one panel: Quantize, GELU and Gate.
@@ -82,6 +82,12 @@ type AttendArgs struct {
 	Bounds                      unsafe.Pointer
 	KeyPanels, HeadWidth, Pairs int
 	First                       float32 // the first key's index times Far
+}
+
+// DotsArgs describes the products of rows of floats with one vector. Each row leaves DotSums sums.
+type DotsArgs struct {
+	Sums, Weights, In    unsafe.Pointer
+	Rows, Stride, Inputs int // Inputs past the last whole DotSums are left out
 }
 
 // Far makes a key's distance from the end of a span dwarf every score, so that it can mask them.

@@ -13,6 +13,8 @@ const (
 )
 
 const (
+	// DotSums is how many partial sums a product of floats has on every target: the widest vector's lanes.
+	DotSums = 16
 	// WeightOffset moves a weight into 0…127, where relaxed SIMD defines its dot product.
 	WeightOffset = 64
 	// ShortLimit is the largest magnitude of attention's 16-bit operands.
