@@ -40,7 +40,7 @@ func (p *Platform) StartEngine(model app.Opaque) (app.Engine, error) {
 		Thresholds: each(info.Get("thresholds"), toFloat32),
 		WholeText:  info.Get("unit").String() == "document",
 		NeverEmpty: info.Get("neverEmpty").Bool(),
-		Places:     place.Table{Priors: each(places.Get("priors"), toFloat32), Shares: each(places.Get("shares"), toFloat32)},
+		Places:     place.Table{Priors: each(places.Get("priors"), toFloat32), Shares: each(places.Get("shares"), toFloat32), Lifts: each(places.Get("lifts"), toFloat32)},
 	}}, nil
 }
 

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"unicode/utf8"
-
-	"shiwake/shared/place"
 )
 
 // Bounds on a model's shape, set well above any encoder that suits a browser.
@@ -94,12 +92,7 @@ func (m *Model) checkTensors(tensors layout) error {
 	if !m.Lexicon.Valid(len(m.Labels)) {
 		return errors.New("the lexicon is at odds with itself")
 	}
-	return checkPlaces(m.Places)
-}
-
-func checkPlaces(t place.Table) error {
-	impossible := func(share float32) bool { return share <= 0 || share >= 1 }
-	if len(t.Shares) != place.Places*len(t.Priors) || slices.ContainsFunc(slices.Concat(t.Priors, t.Shares), impossible) {
+	if !m.Places.Valid() {
 		return errors.New("the table of places is impossible")
 	}
 	return nil

@@ -59,6 +59,7 @@ func (m *Model) layout(s sizes) layout {
 	l.floats("thresholds", &m.Thresholds, false, len(m.Labels))
 	l.floats("places.priors", &m.Places.Priors, true, len(m.Labels))
 	l.floats("places.shares", &m.Places.Shares, true, place.Places, len(m.Labels))
+	l.floats("places.lifts", &m.Places.Lifts, true, len(m.Labels), len(m.Labels))
 	return append(l, tensor{name: "tokenizer", shape: []int{s.tokenizerBytes}, values: integerValues[byte]{&m.Tokenizer, "U8"}})
 }
 

@@ -1,11 +1,10 @@
-// Package place adjusts the scores of a report's sentences for where each stands in it.
+// Package place adjusts the scores of a report's sentences for where each stands in it, and beside which others.
 //
 // Reports tend to tell their parts in one order. That is used only as far as a report's own scores
 // show that it keeps to the order, so a lone sentence or a report in another order is left as it is.
 package place
 
 import (
-	"iter"
 	"math"
 	"slices"
 )
@@ -15,45 +14,58 @@ const (
 	Places = 9
 	// MaxSentences is the length above which a text is not taken for one report.
 	MaxSentences = 200
-	// pseudoRows draws the shares at a place with few rows towards the priors.
-	pseudoRows = 5
+	// besideNeighbours is how much a sentence's words and place count when its neighbours count too,
+	// since the three partly say the same.
+	besideNeighbours = 0.8
 )
 
 // Table says how common each label is at each place. The zero value adjusts nothing.
 type Table struct {
 	Priors []float32 `json:"priors"` // (labels): the share of all sentences that have it
 	Shares []float32 `json:"shares"` // (Places, labels): the same at each place
+	// Lifts, (labels, labels), is how many times more often the second label follows the first than
+	// their places explain. It may be empty.
+	Lifts []float32 `json:"lifts"`
 }
 
-// Count builds a table from reports, each given as the labels of its sentences.
-func Count(reports [][][]int, labels int) Table {
-	t := Table{make([]float32, labels), make([]float32, Places*labels)}
-	var rows [Places]float32
-	var total float32
-	for _, report := range reports {
-		if !isReport(len(report)) {
+// Valid reports whether Apply can use t. The lengths of Priors and Lifts are the caller's to check.
+func (t Table) Valid() bool {
+	return len(t.Shares) == Places*len(t.Priors) && (len(t.Lifts) == 0 || len(t.Priors) > 0) &&
+		!slices.ContainsFunc(slices.Concat(t.Priors, t.Shares), func(share float32) bool { return share <= 0 || share >= 1 }) &&
+		!slices.ContainsFunc(t.Lifts, func(lift float32) bool { return lift <= 0 })
+}
+
+// Clone returns a copy that shares no memory with t.
+func (t Table) Clone() Table {
+	return Table{slices.Clone(t.Priors), slices.Clone(t.Shares), slices.Clone(t.Lifts)}
+}
+
+// Relabel returns the table for other labels. Label i stands where label from[i] stood, or is
+// equally common everywhere if from[i] is negative.
+func (t Table) Relabel(from []int) Table {
+	old, labels := len(t.Priors), len(from)
+	if old == 0 || slices.Max(from) < 0 {
+		return Table{}
+	}
+	u := Table{Priors: slices.Repeat([]float32{0.5}, labels), Shares: slices.Repeat([]float32{0.5}, Places*labels)}
+	if len(t.Lifts) > 0 && labels <= maxLiftLabels {
+		u.Lifts = slices.Repeat([]float32{1}, labels*labels)
+	}
+	for label, was := range from {
+		if was < 0 {
 			continue
 		}
-		for i, gold := range report {
-			at, onward := locate(i, len(report))
-			rows[at], rows[at+1], total = rows[at]+1-onward, rows[at+1]+onward, total+1
-			for _, label := range gold {
-				t.Priors[label]++
-				t.Shares[at*labels+label] += 1 - onward
-				t.Shares[(at+1)*labels+label] += onward
+		u.Priors[label] = t.Priors[was]
+		for at := range Places {
+			u.Shares[at*labels+label] = t.Shares[at*old+was]
+		}
+		for next, nextWas := range from {
+			if u.Lifts != nil && nextWas >= 0 {
+				u.Lifts[label*labels+next] = t.Lifts[was*old+nextWas]
 			}
 		}
 	}
-	if total == 0 {
-		return Table{}
-	}
-	for label, n := range t.Priors {
-		t.Priors[label] = (n + 1) / (total + 2)
-	}
-	for i, n := range t.Shares {
-		t.Shares[i] = (n + pseudoRows*t.Priors[i%labels]) / (rows[i/labels] + pseudoRows)
-	}
-	return t
+	return u
 }
 
 // Adjusts reports whether Apply changes a report of so many sentences.
@@ -62,26 +74,59 @@ func (t Table) Adjusts(sentences int) bool { return len(t.Priors) > 0 && isRepor
 func isReport(sentences int) bool { return sentences > 1 && sentences <= MaxSentences }
 
 // Apply rewrites a report's scores (sentences, labels) by Bayes' rule: each logit moves by the log
-// odds ratio of its label at its place, times the probability that the report has the usual order.
+// odds ratio of its label at its place and by what its neighbours say, times the probability that
+// the report has the usual order.
 func (t Table) Apply(scores [][]float32) {
 	if !t.Adjusts(len(scores)) {
 		return
 	}
-	shifts := make([]float64, 0, len(scores)*len(t.Priors))
+	labels, own := len(t.Priors), 1.0
+	if len(t.Lifts) > 0 {
+		own = besideNeighbours
+	}
+	shifts, placed := make([]float64, 0, len(scores)*labels), make([]float64, 0, len(scores)*labels)
 	var evidence float64 // the log Bayes factor of the usual order against no order
 	for i, sentence := range scores {
 		at, onward := locate(i, len(scores))
-		before, after := t.Shares[at*len(t.Priors):], t.Shares[(at+1)*len(t.Priors):]
+		before, after := t.Shares[at*labels:], t.Shares[(at+1)*labels:]
 		for label, p := range sentence {
 			shift := float64(1-onward)*logit(before[label]) + float64(onward)*logit(after[label]) - logit(t.Priors[label])
-			shifts = append(shifts, shift)
+			shifts, placed = append(shifts, own*shift), append(placed, own*(logit(p)+shift))
 			evidence += math.Log(expectation(p, shift) / expectation(t.Priors[label], shift))
 		}
+	}
+	if len(t.Lifts) > 0 {
+		t.addNeighbours(shifts, placed)
 	}
 	usual := sigmoid(evidence)
 	for i, sentence := range scores {
 		for label, p := range sentence {
-			sentence[label] = float32(sigmoid(logit(p) + usual*shifts[i*len(t.Priors)+label]))
+			sentence[label] = float32(sigmoid((1-usual+usual*own)*logit(p) + usual*shifts[i*labels+label]))
+		}
+	}
+}
+
+// addNeighbours passes messages down the report and up again, as along a Markov chain, and adds
+// them to shifts. Both arguments are (sentences, labels).
+func (t Table) addNeighbours(shifts, logits []float64) {
+	labels := len(t.Priors)
+	sentences, beliefs, message := len(logits)/labels, make([]float64, labels), make([]float64, labels)
+	for _, way := range []struct{ first, step, fromStride, toStride int }{{0, 1, labels, 1}, {sentences - 1, -1, 1, labels}} {
+		clear(message)
+		for i := way.first; 0 <= i && i < sentences; i += way.step {
+			total := 0.0
+			for label := range labels {
+				shifts[i*labels+label] += message[label]
+				beliefs[label] = sigmoid(logits[i*labels+label] + message[label])
+				total += beliefs[label]
+			}
+			for to := range labels {
+				lifted := max(1-total, 0) // a sentence without a label says nothing
+				for from, belief := range beliefs {
+					lifted += belief * float64(t.Lifts[from*way.fromStride+to*way.toStride])
+				}
+				message[to] = math.Log(lifted / max(total, 1))
+			}
 		}
 	}
 }
@@ -99,38 +144,3 @@ func expectation(p float32, shift float64) float64 { return float64(p)*math.Exp(
 func logit(p float32) float64 { return math.Log(float64(p) / float64(1-p)) }
 
 func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
-
-// Reports yields the range of each report among rows: consecutive rows with the same doc, if not empty.
-func Reports(docs []string) iter.Seq2[int, int] {
-	return func(yield func(from, to int) bool) {
-		for from, to := 0, 1; from < len(docs); from, to = to, to+1 {
-			for to < len(docs) && docs[to] == docs[from] {
-				to++
-			}
-			if docs[from] != "" && !yield(from, to) {
-				return
-			}
-		}
-	}
-}
-
-// CountRows is Count for the reports among rows, each given by its labels and its doc.
-func CountRows(gold [][]int, docs []string, labels int) Table {
-	var reports [][][]int
-	for from, to := range Reports(docs) {
-		reports = append(reports, gold[from:to])
-	}
-	return Count(reports, labels)
-}
-
-// Placed returns a copy of the rows' scores, after Apply for each report among them.
-func (t Table) Placed(scores [][]float32, docs []string) [][]float32 {
-	placed := make([][]float32, len(scores))
-	for i, row := range scores {
-		placed[i] = slices.Clone(row)
-	}
-	for from, to := range Reports(docs) {
-		t.Apply(placed[from:to])
-	}
-	return placed
-}

@@ -52,6 +52,31 @@ func TestBayesRule(t *testing.T) {
 	require.InDeltaSlice(t, []float64{3 * 2.1893 / (1 + 3*2.1893), 1 / 3.1893}, slices.Concat(scores...), 1e-4)
 }
 
+func TestNeighboursSettleDoubtThatPlaceCannot(t *testing.T) {
+	// In the middle either label is as common as the other, but they come in runs.
+	runs := place.Count(slices.Repeat([][][]int{{{0}, {0}, {0}, {0}, {1}}, {{0}, {1}, {1}, {1}, {1}}}, 30), 2)
+	require.Greater(t, applied(runs, 0.99, 0.99, 0.5, 0.99, 0.01)[2], float32(0.6))
+	require.Less(t, applied(runs, 0.99, 0.01, 0.5, 0.01, 0.01)[2], float32(0.4))
+}
+
+func TestMessagesGoBothWays(t *testing.T) {
+	// Places say nothing, so the usual order has probability 1/2. Label 1 follows label 0 nine times as often.
+	flat := place.Table{Priors: []float32{0.5, 0.5}, Shares: slices.Repeat([]float32{0.5}, 2*place.Places), Lifts: []float32{1, 9, 1, 1}}
+	down, up := [][]float32{{1, 0}, {0.5, 0.5}}, [][]float32{{0.5, 0.5}, {0, 1}}
+	flat.Apply(down)
+	flat.Apply(up)
+	require.InDeltaSlice(t, []float32{1, 0, 0.5, 0.75}, slices.Concat(down...), 1e-6)
+	require.InDeltaSlice(t, []float32{0.75, 0.5, 0, 1}, slices.Concat(up...), 1e-6)
+}
+
+func TestRelabel(t *testing.T) {
+	swapped := table.Relabel([]int{1, -1, 0})
+	require.True(t, swapped.Valid())
+	require.Equal(t, []float32{table.Lifts[3], 1, table.Lifts[2], 1, 1, 1, table.Lifts[1], 1, table.Lifts[0]}, swapped.Lifts)
+	require.Equal(t, table, swapped.Relabel([]int{2, 0}))
+	require.Zero(t, table.Relabel([]int{-1}))
+}
+
 func TestReports(t *testing.T) {
 	require.Equal(t, map[int]int{0: 2, 4: 5, 5: 7}, maps.Collect(place.Reports([]string{"a", "a", "", "", "b", "a", "a"})))
 }

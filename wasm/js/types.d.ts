@@ -34,7 +34,7 @@ export interface Info {
   neverEmpty: boolean;
   unit: "sentence" | "document";
   /** How common each label is, overall and at each place in a report. Both are empty where place does not count. */
-  places: { priors: number[]; shares: number[] };
+  places: { priors: number[]; shares: number[]; lifts: number[] };
   /** The pretrained encoder's name and licence. */
   encoder: string;
   licence: string;
@@ -57,7 +57,7 @@ export interface Model {
   readonly memoryBytes: number;
   classify(text: string, options?: ClassifyOptions): Promise<Result>;
   classify(texts: readonly string[], options?: ClassifyOptions): Promise<Result[]>;
-  /** Weighs each word of `text`, read as one unit, for one label. */
+  /** Weighs each word of `text`, read as one unit, for one label. "" stands for the one that scores highest. */
   explain(text: string, label: string): Promise<Word[]>;
   /** Reads each text alone, as one unit: the vector that the head sees, and a score for each of `info.labels`. */
   vectors(texts: readonly string[]): Promise<{ vector: number[]; scores: number[] }[]>;

@@ -52,7 +52,7 @@ test("info describes the model", async () => {
   assert.deepEqual((await load(file)).info, {
     labels: ["状況", "原因", "措置", "その他"],
     thresholds: [0.5, 0.5, 0.5, 0.5],
-    places: { priors: [], shares: [] },
+    places: { priors: [], shares: [], lifts: [] },
     neverEmpty: true,
     unit: "sentence",
     encoder: "random",
