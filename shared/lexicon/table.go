@@ -3,7 +3,10 @@
 // labels, which these often give away. trainer/lexical learns the weights, trainer/decide the gains.
 package lexicon
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // MaxLabels is the most labels that a Table can have.
 const MaxLabels = 1 << 16
@@ -92,6 +95,21 @@ func (t *Table) Append(key uint32, label int, weight int8) {
 	}
 	t.Labels, t.Weights = append(t.Labels, uint16(label)), append(t.Weights, weight)
 	t.Ends[len(t.Ends)-1]++
+}
+
+// WeightsOf yields each label for which an n-gram has a weight, and that weight.
+func (t *Table) WeightsOf(key uint32) iter.Seq2[int, float32] {
+	return func(yield func(label int, weight float32) bool) {
+		gram, known := slices.BinarySearch(t.Keys, key)
+		if !known {
+			return
+		}
+		for at, end := t.span(gram); at < end; at++ {
+			if label := t.Labels[at]; !yield(int(label), t.Scales[label]*float32(t.Weights[at])) {
+				return
+			}
+		}
+	}
 }
 
 // span is the range of an n-gram's weights.

@@ -59,6 +59,22 @@ func TestCluesAreLearnedWithinAnySize(t *testing.T) {
 	assert.Zero(t, Train(labels, rows, 100))
 }
 
+func TestAnEarlierTableHoldsWhereTheRowsAreSilent(t *testing.T) {
+	labels := []string{"a", "b"}
+	rows := func(a, b string) []table.Row {
+		return slices.Repeat([]table.Row{{Text: a, Labels: labels[:1]}, {Text: b, Labels: labels[1:]}}, 20)
+	}
+	margin := func(words lexicon.Table, text string) (ofA float32) {
+		lexicon.New(words, labels).Weigh(text, func(e []lexicon.Evidence) { ofA = e[0][lexicon.Margin] })
+		return ofA
+	}
+	earlier := Train(labels, slices.Concat(rows("pump", "valve"), rows("fan", "pipe")), 1<<20)
+	later := TrainFrom(earlier, labels, rows("valve", "pump"), 1<<20)
+	assert.InEpsilon(t, startShare*margin(earlier, "fan"), margin(later, "fan"), 0.1)
+	assert.Greater(t, margin(later, "valve"), float32(1.5))
+	assert.Less(t, margin(later, "pump"), float32(0.5))
+}
+
 // At the optimum of ½‖w‖² + C Σ max(0, 1 − y(w·x − 1))², w is 2C Σ y·x times each row's shortfall.
 func TestSolverReachesThePrimalOptimum(t *testing.T) {
 	_, rows := articles(200, 30, 8, 1)
@@ -68,8 +84,8 @@ func TestSolverReachesThePrimalOptimum(t *testing.T) {
 			positives = append(positives, i)
 		}
 	}
-	m := newMatrix(labelled.Texts(rows), false)
-	w := newSolver(m).solve(positives)
+	m := newMatrix(labelled.Texts(rows), false, nil)
+	w := newSolver(m).solve(positives, nil)
 	want := make([]float32, len(w))
 	for i, row := range m.rows {
 		sign, output := float32(-1), float32(-1)

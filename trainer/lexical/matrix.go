@@ -36,9 +36,10 @@ type vector struct {
 	squared float32 // length
 }
 
-func newMatrix(texts []string, lead bool) *matrix {
+// newMatrix has a column for each n-gram that is common in the texts, or among the known ones.
+func newMatrix(texts []string, lead bool, known []uint32) *matrix {
 	spread(len(texts), func() func(int) { return func(i int) { texts[i] = normalise.Text(texts[i]) } })
-	m := &matrix{commonGrams(texts), make([]vector, len(texts))}
+	m := &matrix{commonGrams(texts, known), make([]vector, len(texts))}
 	keys := make([]uint32, len(m.grams))
 	for i, g := range m.grams {
 		keys[i] = g.key
@@ -65,7 +66,7 @@ func newMatrix(texts []string, lead bool) *matrix {
 	return m
 }
 
-func commonGrams(texts []string) (grams []gram) {
+func commonGrams(texts []string, known []uint32) (grams []gram) {
 	type tally struct{ rows, lastRow int32 }
 	tallies := map[uint32]tally{}
 	for i, text := range texts {
@@ -75,6 +76,10 @@ func commonGrams(texts []string) (grams []gram) {
 				tallies[key] = tally{t.rows + 1, row}
 			}
 		})
+	}
+	for _, key := range known {
+		grams = append(grams, gram{key: key, rows: tallies[key].rows})
+		delete(tallies, key)
 	}
 	for key, t := range tallies {
 		if t.rows >= fewestRows {

@@ -28,10 +28,14 @@ func newSolver(m *matrix) *solver {
 	return &solver{matrix: m, w: new(dense), alphas: make([]float32, len(m.rows)), signs: make([]float32, len(m.rows))}
 }
 
-// solve returns the weights, (columns), which are valid until the next call.
-func (s *solver) solve(positives []int) []float32 {
+// solve returns the weights, (columns), which are valid until the next call. The penalty is on
+// their distance from start.
+func (s *solver) solve(positives []int, start []weight) []float32 {
 	w := s.w[:len(s.grams)]
 	clear(w)
+	for _, s := range start {
+		w[s.column] = s.value
+	}
 	for i := range s.rows {
 		s.alphas[i], s.signs[i] = 0, -1
 	}

@@ -31,7 +31,7 @@ type Plan struct {
 	spec              []byte // the tokenizer in its binary form
 	tokenizer         *token.Tokenizer
 	bits              int // of the token embeddings at the start
-	lexicon           lexicon.Table
+	lexicon           lexicon.Table    // the ready-made model's, if any, until With has trained it
 	fitting           []compress.Shape // within --max-size, if that is given
 }
 
@@ -76,7 +76,7 @@ func (p *Plan) With(o Options, log io.Writer) (*Plan, error) {
 		o = o.withSchedule(&p.Job, readyMadeShare)
 	}
 	if !o.followsPaper() {
-		p.lexicon = lexical.Train(p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize))
+		p.lexicon = lexical.TrainFrom(p.lexicon, p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize))
 	}
 	if o.MaxSize > 0 {
 		if err := p.fitBudget(o); err != nil {
