@@ -1,4 +1,5 @@
 // Times the page in Chromium with the model that MODEL names. Name steps to run only those.
+// It prints the table of docs/page.md.
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -21,11 +22,17 @@ const sentences = [
   "再発防止のため、月例点検に給油状態の確認を追加し、同型のポンプにも展開する。",
 ];
 
+/**
+ * @param {string} name
+ * @param {string} time
+ */
+const printRow = (name, time, longest = "") => console.log(`| ${name} | ${time} | ${longest} |`);
+
 /** @param {number[]} times */
 function spread(times) {
   const sorted = times.toSorted((a, b) => a - b);
   const at = (/** @type {number} */ share) => sorted[Math.round(share * (sorted.length - 1))].toFixed(0);
-  return `median ${at(0.5)} ms, 95th percentile ${at(0.95)}, worst ${at(1)} (n = ${times.length})`;
+  return `median ${at(0.5)} ms, 95th percentile ${at(0.95)}, worst ${at(1)}`;
 }
 
 /**
@@ -59,6 +66,7 @@ async function keyToLabels(page, action) {
  * The duration of some work, and the longest task on the main thread during it.
  * @param {Page} page
  * @param {() => Promise<unknown>} work
+ * @returns {Promise<[string, string]>}
  */
 async function longestTask(page, work) {
   const tasks = await page.evaluateHandle(() => {
@@ -72,10 +80,10 @@ async function longestTask(page, work) {
   const seconds = (performance.now() - start) / 1000;
   await page.waitForTimeout(200);
   const longest = Math.max(0, ...(await tasks.jsonValue()));
-  return `${seconds.toFixed(1)} s; longest task ${longest ? `${longest} ms` : "under 50 ms"}`;
+  return [`${seconds.toFixed(1)} s`, longest ? `${longest} ms` : "under 50 ms"];
 }
 
-/** @type {Record<string, (page: Page) => Promise<string>>} */
+/** @type {Record<string, (page: Page) => Promise<void>>} */
 const steps = {
   async key(page) {
     await paste(page, sentences.join("").slice(0, -1)); // with no full stop, the keys fall inside the sentence
@@ -85,7 +93,7 @@ const steps = {
       await page.waitForTimeout(80);
       times.push(await keyToLabels(page, () => page.keyboard.press(i % 2 ? "Backspace" : "a")));
     }
-    return `a key in the last of ten sentences: ${spread(times)}`;
+    printRow(`A key in a ten-sentence report, ${times.length} times`, spread(times));
   },
   async paste(page) {
     const times = [];
@@ -93,7 +101,7 @@ const steps = {
       await page.waitForTimeout(100);
       times.push(await keyToLabels(page, () => paste(page, sentences.map((s) => `${i}号機の${s}`).join(""))));
     }
-    return `pasting ten new sentences: ${spread(times)}`;
+    printRow(`Pasting ten new sentences, ${times.length} times`, `${spread(times)}; the first ${times[0].toFixed(0)}`);
   },
   async megabyte(page) {
     const { text, sentences: count } = megabyte();
@@ -106,7 +114,8 @@ const steps = {
       await page.dispatchEvent("#text", "input");
       await settled(page);
     });
-    return `1 MB paste, until the browser has painted it: ${putIn}\nthen labelling its ${count} sentences: ${labelled}`;
+    printRow("Pasting 1 MB, until the browser has painted it", ...putIn);
+    printRow(`Then labelling its ${count.toLocaleString("en")} sentences`, ...labelled);
   },
   async file(page) {
     const result = await longestTask(page, async () => {
@@ -114,7 +123,7 @@ const steps = {
       await page.waitForSelector('#job[data-state="done"]');
       await download(page, "#download-report-xlsx");
     });
-    return `10,000 rows, from the drop to the XLSX download: ${result}`;
+    printRow("10,000 one-sentence rows, from the drop to the XLSX download", ...result);
   },
 };
 
@@ -131,16 +140,18 @@ try {
     const start = performance.now();
     await page.goto(host.url);
     await page.waitForSelector("#model");
-    const ready = `ready in ${((performance.now() - start) / 1000).toFixed(1)} s`;
+    const ready = `${((performance.now() - start) / 1000).toFixed(1)} s`;
     await page.waitForSelector("#offline");
     await page.waitForTimeout(1000); // for the second engine
     return ready;
   };
-  console.log(`first visit: ${await visit()}, ${megabytes(host.log.reduce((sum, { bytes }) => sum + bytes, 0))} transferred`);
-  console.log(`next visit: ${await visit()}`);
+  console.log("\n| Case | Time | Longest task on the main thread |\n|---|---|---|");
+  const first = await visit();
+  const transferred = megabytes(host.log.reduce((sum, { bytes }) => sum + bytes, 0));
+  printRow(`First visit (${transferred} transferred), and the next`, `${first}, ${await visit()}`);
   for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(steps)) {
     await visit();
-    console.log(await steps[name](page));
+    await steps[name](page);
   }
 } finally {
   await browser.close();

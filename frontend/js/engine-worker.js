@@ -5,6 +5,22 @@ import { answer } from "./calls.js";
 /** @type {import("shiwake").Model} */
 let model;
 
+/** The longest that a worker rehearses, in milliseconds. */
+const rehearsal = 400;
+
+/**
+ * A browser compiles WebAssembly when it first runs, and optimises it once it has run for a while.
+ * Getting that done before the first request nearly halves its work on the first paste.
+ */
+async function rehearse() {
+  let end = performance.now() + rehearsal;
+  self.addEventListener("message", () => (end = 0), { once: true });
+  const pause = () => new Promise((resolve) => setTimeout(resolve));
+  for (await pause(); performance.now() < end; await pause()) {
+    await model.classify(["1号機のポンプが、異音で停止した。", "Seal replaced."], { noSplit: true, allScores: true });
+  }
+}
+
 answer({
   /**
    * @param {Blob} file
@@ -12,6 +28,7 @@ answer({
    */
   async load(file, engine) {
     model = await load(file, { engine });
+    rehearse();
     return model.info;
   },
   /** @type {import("shiwake").Model["classify"]} */
