@@ -18,6 +18,15 @@ type Model struct {
 	Places     place.Table
 }
 
+// All returns the index of every label, in a slice of its own.
+func (m *Model) All() []int {
+	labels := make([]int, len(m.Labels))
+	for i := range labels {
+		labels[i] = i
+	}
+	return labels
+}
+
 // Unit is a sentence, or the whole text for a document model. Labels are indexes into Model.Labels.
 type Unit struct {
 	sentence.Span
@@ -101,10 +110,7 @@ func (u *Unit) Revert() { u.corrected, u.correction = false, nil }
 
 // Ranked returns every label, the highest score first.
 func (u *Unit) Ranked() []int {
-	ranked := make([]int, len(u.Scores))
-	for label := range ranked {
-		ranked[label] = label
-	}
+	ranked := u.model.All()[:len(u.Scores)] // none until it is scored
 	slices.SortFunc(ranked, func(a, b int) int { return cmp.Or(cmp.Compare(u.Scores[b], u.Scores[a]), a-b) })
 	return ranked
 }

@@ -22,11 +22,7 @@ type bar struct {
 
 // Compute is called by vugu before each build.
 func (c *FileResults) Compute() {
-	counts := c.Job.Labelled
-	labels := make([]int, len(counts))
-	for i := range labels {
-		labels[i] = i
-	}
+	counts, labels := c.Job.Labelled, c.Model.All()
 	if c.searchable() {
 		slices.SortFunc(labels, func(a, b int) int { return cmp.Or(counts[b]-counts[a], a-b) })
 	}

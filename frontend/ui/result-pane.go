@@ -20,11 +20,7 @@ func (v *View) fewLabels() []int {
 	if v.Model == nil || len(v.Model.Labels) > mostPills {
 		return nil
 	}
-	labels := make([]int, len(v.Model.Labels))
-	for i := range labels {
-		labels[i] = i
-	}
-	return labels
+	return v.Model.All()
 }
 
 func (c *ResultPane) hasSentences() bool { return len(c.Units()) > 0 && !c.wholeText() }
