@@ -2,13 +2,23 @@
 // README.md is its model card.
 package weights
 
-import _ "embed"
+import (
+	"embed"
+
+	"shiwake/shared/classifier"
+)
 
 // ReadyMadeName is the name of the ready-made model's file.
 const ReadyMadeName = "failure-reports-ja.safetensors"
 
 //go:embed failure-reports-ja.safetensors
-var readyMade string
+var files embed.FS
 
-// ReadyMade returns a copy of the ready-made model's file, for classifier.Load.
-func ReadyMade() []byte { return []byte(readyMade) }
+// Open loads the ready-made model.
+func Open() (*classifier.Classifier, error) { return classifier.OpenFS(files, ReadyMadeName) }
+
+// ReadyMade returns a copy of the ready-made model's file.
+func ReadyMade() []byte {
+	file, _ := files.ReadFile(ReadyMadeName) // it is embedded
+	return file
+}

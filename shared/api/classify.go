@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -111,13 +112,16 @@ func (h *handler) appendResults(ctx context.Context, body []byte, request classi
 		model = model.WithThresholds(request.thresholds)
 	}
 	body, separator := append(body, `{"results":[`...), ""
-	for texts := request.texts; len(texts) > 0; {
+	for texts, left := request.texts, maxScores; len(texts) > 0; {
 		if ctx.Err() != nil {
 			return nil, errAbandoned
 		}
 		group := firstGroup(texts)
+		request.MaxScores = left + 1 // zero would mean no limit
 		results, err := model.Classify(group, request.Options)
-		if err != nil {
+		if left -= countScores(results); left < 0 || errors.Is(err, classifier.ErrTooManyScores) {
+			return nil, errTooManyScores
+		} else if err != nil {
 			return nil, err
 		}
 		for _, result := range results {

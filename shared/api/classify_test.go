@@ -102,18 +102,18 @@ func TestExplain(t *testing.T) {
 	s := start(t, public)
 	scores := s.expected(classifier.Options{NoSplit: true}, report)[0].Scores
 	for label, score := range scores {
-		words, err := s.handler.model.Explain(report, label)
+		want, err := s.handler.model.Explain(report, label)
 		require.NoError(t, err)
-		require.NotEmpty(t, words)
-		want := explanation{label, score, words}
-		assert.Equal(t, want, decode[explanation](t, s.post("/v1/explain", object{"text": report, "label": label})))
-		assert.Equal(t, want, decode[explanation](t, s.send("POST /v1/explain?label="+url.QueryEscape(label), report, asText)))
+		require.NotEmpty(t, want.Words)
+		assert.Equal(t, score, want.Score)
+		assert.Equal(t, want, decode[classifier.Explanation](t, s.post("/v1/explain", object{"text": report, "label": label})))
+		assert.Equal(t, want, decode[classifier.Explanation](t, s.send("POST /v1/explain?label="+url.QueryEscape(label), report, asText)))
 	}
-	top := decode[explanation](t, s.post("/v1/explain", object{"text": report}))
+	top := decode[classifier.Explanation](t, s.post("/v1/explain", object{"text": report}))
 	for _, score := range scores {
 		assert.GreaterOrEqual(t, top.Score, score)
 	}
-	assert.Empty(t, decode[explanation](t, s.post("/v1/explain", object{"text": "……"})).Words)
+	assert.Empty(t, decode[classifier.Explanation](t, s.post("/v1/explain", object{"text": "……"})).Words)
 }
 
 func TestModelAndHealth(t *testing.T) {

@@ -3,18 +3,9 @@ package api
 import (
 	"encoding/json/v2"
 	"net/http"
-	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"shiwake/shared/classifier"
 )
-
-type explanation struct {
-	Label string            `json:"label"`
-	Score float32           `json:"score"`
-	Words []classifier.Word `json:"words"`
-}
 
 func (h *handler) explain(r *http.Request) ([]byte, error) {
 	text, label, err := h.readExplain(r)
@@ -26,19 +17,11 @@ func (h *handler) explain(r *http.Request) ([]byte, error) {
 	}
 	defer h.queue.leave()
 
-	all, err := h.model.Scores([]string{text})
+	explanation, err := h.model.Explain(text, label)
 	if err != nil {
 		return nil, err
 	}
-	scores := all[0]
-	if label == "" {
-		label = h.info.Labels[slices.Index(scores, slices.Max(scores))]
-	}
-	words, err := h.model.Explain(text, label)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(explanation{label, scores[slices.Index(h.info.Labels, label)], words})
+	return json.Marshal(explanation)
 }
 
 func (h *handler) readExplain(r *http.Request) (text, label string, err error) {

@@ -8,7 +8,7 @@ const (
 	MaxBodyBytes = 256 << 10
 	maxTexts     = 1000
 	maxSentences = 5000
-	// maxScores bounds an answer that may name every label for every text and sentence.
+	// maxScores bounds an answer, which may name every label for every text and sentence.
 	maxScores = 100_000
 	// maxExplained is in code points. An explanation reads a long text nine times.
 	maxExplained = 8000

@@ -48,6 +48,19 @@ func TestEachLimitAllowsItsValueAndNoMore(t *testing.T) {
 	assert.Len(t, tags.post("/v1/classify", object{"texts": blanks(maxTexts)}).results(t), maxTexts)
 }
 
+func TestAModelThatChoosesEveryLabelMeetsTheLimitOfScores(t *testing.T) {
+	m := manyLabels(1000)
+	clear(m.Thresholds)
+	s, long := startWith(t, m, public), "はい"+strings.Repeat(" ", groupBytes/10) // ten make a group
+	for _, request := range []func(units int) object{
+		func(units int) object { return object{"text": strings.Repeat("はい。", units-1)} },
+		func(units int) object { return object{"texts": slices.Repeat([]string{long}, units), "noSplit": true} },
+	} {
+		assert.Equal(t, 200, s.post("/v1/classify", request(maxScores/1000)).status)
+		s.post("/v1/classify", request(maxScores/1000+1)).refused(t, 413, "chose so many labels")
+	}
+}
+
 func TestLargestAnswerIsNoUnderestimate(t *testing.T) {
 	for labels, sentences := range map[int]int{4: maxSentences, 19: maxSentences, 1000: maxScores/1000 - 1} {
 		s := startWith(t, manyLabels(labels), public)

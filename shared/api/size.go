@@ -1,12 +1,10 @@
 package api
 
 import (
+	"shiwake/shared/classifier"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/sentence"
 )
-
-// usualScores is how many scores a result shows besides those of its labels.
-const usualScores = 10
 
 // measureAnswer refuses, before any work is done, a small request whose answer would be huge.
 // Otherwise it estimates the answer's bytes: growing a buffer instead would take several times as many.
@@ -22,13 +20,26 @@ func (h *handler) measureAnswer(request classifyRequest) (int, error) {
 		return 0, tooLarge("%d sentences are more than the limit of %d; send them in several requests", sentences, maxSentences)
 	}
 	units, labels := len(request.texts)+sentences, h.info.Labels
-	scores := units * min(len(labels), usualScores)
+	scores := units * min(len(labels), classifier.TopScores)
 	if request.AllScores || request.thresholds != nil {
 		if scores = units * len(labels); scores > maxScores {
 			return 0, tooLarge(`with "allScores" or "threshold" the answer could hold %d scores, more than the limit of %d; send less text in each request`, scores, maxScores)
 		}
 	}
 	return answerBytes(labels, quoted, units, scores), nil
+}
+
+// errTooManyScores is for what measureAnswer cannot foresee: a model that chooses very many labels.
+var errTooManyScores = tooLarge("the model chose so many labels that the answer passed the limit of %d scores; send less text in each request", maxScores)
+
+func countScores(results []classifier.Result) (scores int) {
+	for _, result := range results {
+		scores += len(result.Scores)
+		for _, s := range result.Sentences {
+			scores += len(s.Scores)
+		}
+	}
+	return scores
 }
 
 // LargestAnswer estimates the bytes of the largest answer that the limits allow with these labels.

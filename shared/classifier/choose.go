@@ -22,43 +22,55 @@ func (c *Classifier) choose(scores []float32) []int {
 	return choice.Choose(scores, c.info.Thresholds, c.info.NeverEmpty)
 }
 
-// topScores is how many of the highest scores a result holds, whether chosen or not.
-const topScores = 10
+// TopScores is how many of the highest scores a result holds, whether chosen or not.
+const TopScores = 10
 
-// describe names the chosen labels and the scores worth showing.
-func (c *Classifier) describe(chosen []int, scores []float32, o Options) ([]string, map[string]float32) {
-	labels, shown := make([]string, len(chosen)), map[string]float32{}
-	if slices.Max(scores) == 0 {
-		return labels, shown
-	}
-	for n, i := range chosen {
-		labels[n] = c.info.Labels[i]
-		shown[labels[n]] = scores[i]
-	}
-	if o.AllScores {
-		for i, label := range c.info.Labels {
-			shown[label] = scores[i]
-		}
-		return labels, shown
-	}
-	for _, i := range highest(scores) {
-		shown[c.info.Labels[i]] = scores[i]
-	}
-	return labels, shown
+// describer names labels and scores for the results of one call.
+type describer struct {
+	Options
+	labels []string
+	shown  int // scores so far
 }
 
-// highest returns the indices of the topScores highest scores. Among equals the earlier wins.
+// describe names the chosen labels and the scores worth showing.
+func (d *describer) describe(chosen []int, scores []float32) (labels []string, shown map[string]float32, err error) {
+	top := highest(scores)
+	if scores[top[0]] == 0 { // blank
+		return []string{}, map[string]float32{}, nil
+	}
+	if d.AllScores {
+		shown = make(map[string]float32, len(scores))
+		for i, label := range d.labels {
+			shown[label] = scores[i]
+		}
+	} else {
+		shown = make(map[string]float32, max(len(chosen), len(top)))
+		for _, i := range append(top, chosen...) {
+			shown[d.labels[i]] = scores[i]
+		}
+	}
+	labels = make([]string, len(chosen))
+	for n, i := range chosen {
+		labels[n] = d.labels[i]
+	}
+	if d.shown += len(shown); d.MaxScores > 0 && d.shown > d.MaxScores {
+		err = ErrTooManyScores
+	}
+	return labels, shown, err
+}
+
+// highest returns the indices of the TopScores highest scores. Among equals the earlier wins.
 func highest(scores []float32) []int {
-	top := make([]int, 0, topScores+1)
+	top := make([]int, 0, TopScores+1)
 	for i, score := range scores {
-		if len(top) == topScores && score <= scores[top[topScores-1]] {
+		if len(top) == TopScores && score <= scores[top[TopScores-1]] {
 			continue
 		}
 		place, _ := slices.BinarySearchFunc(top, score, func(j int, score float32) int {
 			return cmp.Or(cmp.Compare(score, scores[j]), -1)
 		})
 		top = slices.Insert(top, place, i)
-		top = top[:min(len(top), topScores)]
+		top = top[:min(len(top), TopScores)]
 	}
 	return top
 }

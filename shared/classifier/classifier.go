@@ -1,6 +1,7 @@
 // Package classifier runs a trained model on text, in pure Go.
 //
-// The command line, the JavaScript package and the page all classify through this package.
+// [Open] a model file, then call [Classifier.ClassifyText], or [Classifier.Classify] for many texts
+// at once. The command line, the HTTP API, the JavaScript package and the page all do so.
 // A Classifier is safe for concurrent use, and a text's scores depend on no text outside its report.
 package classifier
 
@@ -11,6 +12,7 @@ import (
 	"strconv"
 
 	"shiwake/shared/encoder"
+	"shiwake/shared/kernel"
 	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
@@ -29,6 +31,7 @@ type Classifier struct {
 	info      Info
 	tokenizer *token.Tokenizer
 	encoder   *encoder.Encoder
+	kernels   *kernel.Set
 	head      modelfile.Head
 	lexicon   *lexicon.Lexicon // nil if the model has none
 }
@@ -50,7 +53,7 @@ func InfoOf(m *modelfile.Model) Info {
 }
 
 // Load makes a classifier from the bytes of a model file. It takes over data and rearranges it,
-// so the caller must neither use data again nor load it twice.
+// so the caller must neither use data again nor load it twice; [Open] and [OpenFS] have no such rule.
 // Its errors wrap modelfile.ErrNotModel, ErrDamaged or ErrNewer.
 func Load(data []byte) (*Classifier, error) {
 	m, err := modelfile.Read(data)
@@ -60,7 +63,7 @@ func Load(data []byte) (*Classifier, error) {
 	if m.Normalisation != normalise.Rule {
 		return nil, modelfile.Detail(modelfile.ErrNewer, "it normalises text by the unknown rule "+strconv.Quote(m.Normalisation))
 	}
-	c := &Classifier{info: InfoOf(m), head: m.Head}
+	c := &Classifier{info: InfoOf(m), kernels: kernel.Best(), head: m.Head}
 	if c.tokenizer, err = token.Load(m.Tokenizer); err != nil {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, err.Error())
 	}
@@ -70,9 +73,7 @@ func Load(data []byte) (*Classifier, error) {
 	if special := c.tokenizer.Windows("", m.Encoder.Window)[0]; len(special) >= m.Encoder.Window {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, "its special tokens leave no room for text")
 	}
-	if c.encoder, err = encoder.New(&m.Encoder); err != nil {
-		return nil, modelfile.Detail(modelfile.ErrDamaged, err.Error())
-	}
+	c.encoder = encoder.New(&m.Encoder)
 	if !m.Lexicon.Empty() {
 		c.lexicon = lexicon.New(m.Lexicon, m.Labels)
 	}
@@ -86,7 +87,7 @@ func (c *Classifier) Info() Info {
 	info.Thresholds = slices.Clone(info.Thresholds)
 	info.Origin.Training = maps.Clone(info.Origin.Training)
 	info.Encoder.Attention = slices.Clone(info.Encoder.Attention)
-	info.Places = place.Table{Priors: slices.Clone(info.Places.Priors), Shares: slices.Clone(info.Places.Shares)}
+	info.Places = info.Places.Clone()
 	return info
 }
 

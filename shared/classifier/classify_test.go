@@ -128,3 +128,13 @@ func TestJSON(t *testing.T) {
 	require.NoError(t, json.Unmarshal(written, &back))
 	assert.Equal(t, result, back)
 }
+
+func TestMaxScoresCountsSentencesAndWholeTexts(t *testing.T) {
+	c := mustLoad(t, modeltest.Model(modelfile.BERT))
+	texts := []string{"", threeSentences, "停止。"}
+	const scores = 4 * (1 + 3 + 1 + 1)
+	_, err := c.Classify(texts, classifier.Options{MaxScores: scores})
+	require.NoError(t, err)
+	_, err = c.Classify(texts, classifier.Options{MaxScores: scores - 1})
+	assert.ErrorIs(t, err, classifier.ErrTooManyScores)
+}

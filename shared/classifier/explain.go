@@ -26,40 +26,52 @@ const (
 	mostPhrases   = 64
 )
 
-// Explain reads text as one unit and weighs each of its words, in order, by leaving it out.
-func (c *Classifier) Explain(text, label string) ([]Word, error) {
-	column := slices.Index(c.Info().Labels, label)
-	if column < 0 {
-		return nil, errors.New("the model has no label " + strconv.Quote(label))
+// Explanation says why a text has its score for one label.
+type Explanation struct {
+	Label string  `json:"label"`
+	Score float32 `json:"score"`
+	Words []Word  `json:"words"` // in order
+}
+
+// Explain reads text as one unit and weighs each of its words by leaving it out.
+// An empty label stands for the one that scores highest.
+func (c *Classifier) Explain(text, label string) (Explanation, error) {
+	column := slices.Index(c.info.Labels, label)
+	if column < 0 && label != "" {
+		return Explanation{}, errors.New("the model has no label " + strconv.Quote(label))
+	}
+	if err := CheckLength(0, len(text)); err != nil {
+		return Explanation{}, err
 	}
 	affordable := explainBudget / max(1, utf8.RuneCountInString(text))
 	spans := joinInto(min(max(affordable, fewestPhrases), mostPhrases), findWords(text))
 
-	whole, err := c.logOdds(text, column)
-	if err != nil {
-		return nil, err
-	}
-	words := make([]Word, len(spans))
-	offset, position := 0, 0
-	for i, span := range spans {
-		without, err := c.logOdds(text[:span.start]+text[span.end:], column)
-		if err != nil {
-			return nil, err
+	e, points := Explanation{Words: make([]Word, len(spans))}, pointCounter{text: text}
+	readings := func(yield func(int, string) bool) { // the whole text, then without each span
+		for i, s := range append([]span{{}}, spans...) {
+			if !yield(i-1, text[:s.start]+text[s.end:]) {
+				return
+			}
 		}
-		start := position + utf8.RuneCountInString(text[offset:span.start])
-		offset, position = span.end, start+utf8.RuneCountInString(text[span.start:span.end])
-		words[i] = Word{Text: text[span.start:span.end], Start: start, End: position, Weight: float32(whole - without)}
 	}
-	return words, nil
+	err := c.score(readings, func(i int, _, scores []float32) error {
+		if i < 0 {
+			if column < 0 {
+				column = highest(scores)[0]
+			}
+			e.Label, e.Score = c.info.Labels[column], scores[column]
+			return nil
+		}
+		start, end := spans[i].start, spans[i].end
+		e.Words[i] = Word{text[start:end], points.at(start), points.at(end), float32(logOdds(e.Score) - logOdds(scores[column]))}
+		return nil
+	})
+	return e, err
 }
 
 // logOdds undoes the sigmoid, which would hide any change in a score close to 0 or 1.
-func (c *Classifier) logOdds(text string, column int) (float64, error) {
-	scores, err := c.Scores([]string{text})
-	if err != nil {
-		return 0, err
-	}
+func logOdds(score float32) float64 {
 	const margin = 1e-7 // about the spacing of float32 below 1
-	p := min(max(float64(scores[0][column]), margin), 1-margin)
-	return math.Log(p / (1 - p)), nil
+	p := min(max(float64(score), margin), 1-margin)
+	return math.Log(p / (1 - p))
 }

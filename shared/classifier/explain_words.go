@@ -2,8 +2,8 @@ package classifier
 
 import "unicode"
 
-// wordSpan is a range of bytes.
-type wordSpan struct{ start, end int }
+// span is a range, from start up to but not including end.
+type span struct{ start, end int }
 
 type script int
 
@@ -20,8 +20,8 @@ const longestKanjiRun = 6
 
 // findWords needs no dictionary: a word is a run of one script, with the hiragana that follow it.
 // In Japanese that is a content word with its endings and particles.
-func findWords(text string) []wordSpan {
-	var words []wordSpan
+func findWords(text string) []span {
+	var words []span
 	previous, run := noScript, 0
 	for offset, r := range text {
 		current := scriptOf(r, previous)
@@ -32,7 +32,7 @@ func findWords(text string) []wordSpan {
 				words[len(words)-1].end = offset
 			}
 			if current != noScript {
-				words = append(words, wordSpan{offset, len(text)})
+				words = append(words, span{offset, len(text)})
 			}
 			run = 0
 		}
@@ -59,13 +59,13 @@ func scriptOf(r rune, previous script) script {
 }
 
 // joinInto joins neighbouring words until at most limit phrases remain.
-func joinInto(limit int, words []wordSpan) []wordSpan {
+func joinInto(limit int, words []span) []span {
 	if len(words) <= limit {
 		return words
 	}
-	phrases := make([]wordSpan, limit)
+	phrases := make([]span, limit)
 	for i := range phrases {
-		phrases[i] = wordSpan{words[i*len(words)/limit].start, words[(i+1)*len(words)/limit-1].end}
+		phrases[i] = span{words[i*len(words)/limit].start, words[(i+1)*len(words)/limit-1].end}
 	}
 	return phrases
 }

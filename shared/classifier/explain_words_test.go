@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func spell(text string, spans []wordSpan) string {
+func spell(text string, spans []span) string {
 	words := make([]string, len(spans))
 	for i, span := range spans {
 		words[i] = text[span.start:span.end]

@@ -2,13 +2,12 @@ package classifier
 
 import (
 	"cmp"
-	"encoding/json/jsontext"
 	"maps"
 	"slices"
 	"strconv"
-)
 
-// JSON is written here without reflection, which would double the engine's download.
+	"shiwake/shared/jsonout"
+)
 
 // MarshalJSON makes encoding/json write what AppendJSON does.
 func (r Result) MarshalJSON() ([]byte, error) { return r.AppendJSON(nil), nil }
@@ -17,7 +16,7 @@ func (r Result) MarshalJSON() ([]byte, error) { return r.AppendJSON(nil), nil }
 func (r Result) AppendJSON(b []byte) []byte {
 	b = appendAnswer(append(b, '{'), r.Labels, r.Scores)
 	if r.Sentences != nil {
-		b = appendList(append(b, `,"sentences":`...), "[]", r.Sentences, appendSentence)
+		b = jsonout.Array(append(b, `,"sentences":`...), r.Sentences, appendSentence)
 	}
 	return append(b, '}')
 }
@@ -27,83 +26,50 @@ func (info Info) MarshalJSON() ([]byte, error) { return info.AppendJSON(nil), ni
 
 // AppendJSON appends the description that the JavaScript package gives as model.info.
 func (info Info) AppendJSON(b []byte) []byte {
-	b = appendList(append(b, `{"labels":`...), "[]", info.Labels, appendString)
-	b = appendList(append(b, `,"thresholds":`...), "[]", info.Thresholds, appendFloat)
+	b = jsonout.Array(append(b, `{"labels":`...), info.Labels, jsonout.String)
+	b = jsonout.Array(append(b, `,"thresholds":`...), info.Thresholds, jsonout.Float)
 	b = strconv.AppendBool(append(b, `,"neverEmpty":`...), info.NeverEmpty)
-	b = appendString(append(b, `,"unit":`...), string(info.Unit))
-	b = appendList(append(b, `,"places":{"priors":`...), "[]", info.Places.Priors, appendFloat)
-	b = appendList(append(b, `,"shares":`...), "[]", info.Places.Shares, appendFloat)
-	b = appendString(append(b, `},"encoder":`...), info.Origin.Encoder)
-	b = appendString(append(b, `,"licence":`...), info.Origin.Licence)
+	b = jsonout.String(append(b, `,"unit":`...), string(info.Unit))
+	b = jsonout.Array(append(b, `,"places":{"priors":`...), info.Places.Priors, jsonout.Float)
+	b = jsonout.Array(append(b, `,"shares":`...), info.Places.Shares, jsonout.Float)
+	b = jsonout.Array(append(b, `,"lifts":`...), info.Places.Lifts, jsonout.Float)
+	b = jsonout.String(append(b, `},"encoder":`...), info.Origin.Encoder)
+	b = jsonout.String(append(b, `,"licence":`...), info.Origin.Licence)
 	training := info.Origin.Training
-	b = appendList(append(b, `,"training":`...), "{}", slices.Sorted(maps.Keys(training)), func(b []byte, key string) []byte {
-		return appendString(append(appendString(b, key), ':'), training[key])
+	b = jsonout.Object(append(b, `,"training":`...), slices.Sorted(maps.Keys(training)), func(b []byte, key string) []byte {
+		return jsonout.String(jsonout.Key(b, key), training[key])
 	})
 	return append(b, '}')
 }
 
 // AppendJSON appends the word as JSON.
 func (w Word) AppendJSON(b []byte) []byte {
-	b = appendStretch(append(b, '{'), w.Text, w.Start, w.End)
-	return append(appendFloat(append(b, `,"weight":`...), w.Weight), '}')
-}
-
-// AppendStretches appends where the sentences are, without their answers.
-func AppendStretches(b []byte, sentences []Sentence) []byte {
-	return appendList(b, "[]", sentences, func(b []byte, s Sentence) []byte {
-		return append(appendStretch(append(b, '{'), s.Text, s.Start, s.End), '}')
-	})
-}
-
-// AppendVectors appends what Vectors returned, as an object for each text.
-func AppendVectors(b []byte, vectors, scores [][]float32) []byte {
-	row := -1
-	return appendList(b, "[]", vectors, func(b []byte, vector []float32) []byte {
-		row++
-		b = appendList(append(b, `{"vector":`...), "[]", vector, appendFloat)
-		return append(appendList(append(b, `,"scores":`...), "[]", scores[row], appendFloat), '}')
-	})
+	b = jsonout.Stretch(append(b, '{'), w.Text, w.Start, w.End)
+	return append(jsonout.Float(append(b, `,"weight":`...), w.Weight), '}')
 }
 
 func appendSentence(b []byte, s Sentence) []byte {
-	b = appendStretch(append(b, '{'), s.Text, s.Start, s.End)
+	b = jsonout.Stretch(append(b, '{'), s.Text, s.Start, s.End)
 	return append(appendAnswer(append(b, ','), s.Labels, s.Scores), '}')
 }
 
-func appendStretch(b []byte, text string, start, end int) []byte {
-	b = appendString(append(b, `"text":`...), text)
-	b = strconv.AppendInt(append(b, `,"start":`...), int64(start), 10)
-	return strconv.AppendInt(append(b, `,"end":`...), int64(end), 10)
-}
-
 func appendAnswer(b []byte, labels []string, scores map[string]float32) []byte {
-	ranked := slices.SortedFunc(maps.Keys(scores), func(x, y string) int {
-		return cmp.Or(cmp.Compare(scores[y], scores[x]), cmp.Compare(x, y))
-	})
-	b = appendList(append(b, `"labels":`...), "[]", labels, appendString)
-	return appendList(append(b, `,"scores":`...), "{}", ranked, func(b []byte, label string) []byte {
-		return appendFloat(append(appendString(b, label), ':'), scores[label])
-	})
-}
-
-func appendList[T any](b []byte, brackets string, items []T, appendItem func([]byte, T) []byte) []byte {
-	b = append(b, brackets[0])
-	for i, item := range items {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = appendItem(b, item)
+	type entry struct {
+		label string
+		score float32
 	}
-	return append(b, brackets[1])
-}
-
-// appendString writes U+FFFD for each invalid byte, so offsets hold for the written text too.
-func appendString(b []byte, text string) []byte {
-	b, _ = jsontext.AppendQuote(b, text)
-	return b
-}
-
-// appendFloat keeps every digit, so that a score and its threshold compare in JSON as they do here.
-func appendFloat(b []byte, x float32) []byte {
-	return strconv.AppendFloat(b, float64(x), 'g', -1, 32)
+	ranked := make([]entry, 0, len(scores))
+	for label, score := range scores {
+		ranked = append(ranked, entry{label, score})
+	}
+	slices.SortFunc(ranked, func(x, y entry) int {
+		if x.score == y.score {
+			return cmp.Compare(x.label, y.label)
+		}
+		return cmp.Compare(y.score, x.score)
+	})
+	b = jsonout.Array(append(b, `"labels":`...), labels, jsonout.String)
+	return jsonout.Object(append(b, `,"scores":`...), ranked, func(b []byte, e entry) []byte {
+		return jsonout.Float(jsonout.Key(b, e.label), e.score)
+	})
 }

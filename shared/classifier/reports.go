@@ -3,39 +3,35 @@ package classifier
 import (
 	"iter"
 	"slices"
+
+	"shiwake/shared/place"
 )
 
-// report collects its sentences' scores until it has them all.
-type report struct {
-	firstUnit int
-	waiting   int
-	scores    [][]float32 // (sentences, labels)
-}
-
-// inPlace wraps emit so that the units of each report reach it adjusted for their place.
-func (c *Classifier) inPlace(reports iter.Seq2[int, int], emit func(unit int, scores []float32)) func(int, []float32) {
-	reportOf := map[int]*report{}
+// scoreInPlace calls emit once for each unit, in order. The units of each report, which reports
+// gives as ascending ranges, reach it adjusted for their place.
+func (c *Classifier) scoreInPlace(units []string, reports iter.Seq2[int, int], emit func(unit int, scores []float32) error) error {
+	var ahead []span // the reports that are adjusted, and not yet complete
 	for from, to := range reports {
 		if c.info.Places.Adjusts(to - from) {
-			r := &report{from, to - from, make([][]float32, to-from)}
-			for unit := from; unit < to; unit++ {
-				reportOf[unit] = r
-			}
+			ahead = append(ahead, span{from, to})
 		}
 	}
-	return func(unit int, scores []float32) {
-		r := reportOf[unit]
-		if r == nil {
-			emit(unit, scores)
-			return
+	held := make([][]float32, 0, min(len(units), place.MaxSentences)) // (sentences, labels) of the first of them
+	return c.score(slices.All(units), func(unit int, _, scores []float32) error {
+		if len(ahead) == 0 || unit < ahead[0].start {
+			return emit(unit, scores)
 		}
-		r.scores[unit-r.firstUnit] = slices.Clone(scores)
-		if r.waiting--; r.waiting == 0 {
-			c.info.Places.Apply(r.scores)
-			for i, adjusted := range r.scores {
-				emit(r.firstUnit+i, adjusted)
+		report := ahead[0]
+		if held = append(held, slices.Clone(scores)); unit+1 < report.end {
+			return nil
+		}
+		c.info.Places.Apply(held)
+		for i, adjusted := range held {
+			if err := emit(report.start+i, adjusted); err != nil {
+				return err
 			}
-			r.scores = nil
 		}
-	}
+		ahead, held = ahead[1:], held[:0]
+		return nil
+	})
 }

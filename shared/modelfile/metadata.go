@@ -1,10 +1,10 @@
 package modelfile
 
 import (
-	"encoding/json/jsontext"
 	"errors"
 	"strconv"
-	"strings"
+
+	"shiwake/shared/jsonout"
 )
 
 // Version is the newest format that Read understands, and the one that Write writes.
@@ -73,11 +73,7 @@ func (s setting) format() string {
 	case *bool:
 		return strconv.FormatBool(*field)
 	case *[]string:
-		quoted := make([]string, len(*field))
-		for i, text := range *field {
-			quoted[i] = quote(text)
-		}
-		return "[" + strings.Join(quoted, ",") + "]"
+		return string(jsonout.Array(nil, *field, jsonout.String))
 	default:
 		return *field.(*string)
 	}
@@ -113,7 +109,4 @@ func parseSettings(list []setting, metadata map[string]string) error {
 }
 
 // quote makes a JSON string. Invalid UTF-8, which a file name in Origin may hold, becomes U+FFFD.
-func quote(text string) string {
-	quoted, _ := jsontext.AppendQuote(nil, text)
-	return string(quoted)
-}
+func quote(text string) string { return string(jsonout.String(nil, text)) }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"shiwake/shared/jsonout"
 )
 
 // alignment is a cache line. The header is padded to it, and tensors keep to it where their sizes allow.
@@ -78,10 +80,4 @@ func formatHeader(m *Model, s sizes, tensors layout) string {
 	return b.String()
 }
 
-func formatIntegers(list ...int) string {
-	digits := make([]string, len(list))
-	for i, n := range list {
-		digits[i] = strconv.Itoa(n)
-	}
-	return "[" + strings.Join(digits, ",") + "]"
-}
+func formatIntegers(list ...int) string { return string(jsonout.Array(nil, list, jsonout.Int)) }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -16,7 +17,12 @@ import (
 	"shiwake/weights"
 )
 
+// version is set by the Makefile, from wasm/js/package.json.
+var version = "(built without make)"
+
 type verbs struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Train    trainCmd    `cmd:"" help:"Train a model on labelled rows."`
 	Classify classifyCmd `cmd:"" help:"Label text files, tables or standard input."`
 	Eval     evalCmd     `cmd:"" help:"Measure a model on labelled rows."`
@@ -35,7 +41,10 @@ type streams struct {
 
 // Run carries out one command line.
 func Run(ctx context.Context, args []string, in io.Reader, out, log io.Writer) error {
-	parser, err := kong.New(&verbs{}, kong.Name("trainer"), kong.Writers(out, log),
+	if len(args) == 0 || args[0] == "help" {
+		args = append(slices.Clone(args[min(1, len(args)):]), "--help")
+	}
+	parser, err := kong.New(&verbs{}, kong.Name("trainer"), kong.Writers(out, log), kong.Vars{"version": "Shiwake " + version},
 		kong.Description("Shiwake trains a multi-label text classifier from a few hundred rows, and runs it."),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(streams{in, out, log}))
 	if err != nil {
@@ -62,7 +71,7 @@ func (f modelFlag) name() string { return cmp.Or(f.Model, weights.ReadyMadeName)
 
 func (f modelFlag) load() (*classifier.Classifier, error) {
 	if f.Model == "" {
-		return classifier.Load(weights.ReadyMade())
+		return weights.Open()
 	}
 	return classifier.Open(f.Model)
 }

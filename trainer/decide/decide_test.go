@@ -72,8 +72,9 @@ func TestTheFiguresAreThoseOfTheFile(t *testing.T) {
 
 func TestWordsAreExplained(t *testing.T) {
 	m, _ := finish(t, reports(100, 0.7, 1), reports(60, 0.7, 2))
-	words, err := load(t, m).Explain("kaa worn lba", "原因")
+	explanation, err := load(t, m).Explain("kaa worn lba", "原因")
 	require.NoError(t, err)
+	words := explanation.Words
 	assert.Greater(t, words[1].Weight, 2+max(words[0].Weight, words[2].Weight))
 }
 

@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"shiwake/shared/classifier"
+	"shiwake/shared/jsonout"
 	"shiwake/shared/kernel"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/token"
@@ -66,23 +67,32 @@ func checkLength(args []js.Value) ([]byte, error) {
 
 // classify takes noSplit, allScores and then the texts, and gives their results.
 func (e *engine) classify(args []js.Value) ([]byte, error) {
-	return list(e.model.Classify(textsOf(args[2:]), classifier.Options{NoSplit: args[0].Truthy(), AllScores: args[1].Truthy()}))
+	results, err := e.model.Classify(textsOf(args[2:]), classifier.Options{NoSplit: args[0].Truthy(), AllScores: args[1].Truthy()})
+	return jsonout.Array(nil, results, func(b []byte, r classifier.Result) []byte { return r.AppendJSON(b) }), err
 }
 
 // explain takes a text and a label, and gives the text's words.
 func (e *engine) explain(args []js.Value) ([]byte, error) {
-	return list(e.model.Explain(args[0].String(), args[1].String()))
+	explanation, err := e.model.Explain(args[0].String(), args[1].String())
+	return jsonout.Array(nil, explanation.Words, func(b []byte, w classifier.Word) []byte { return w.AppendJSON(b) }), err
 }
 
 // vectors takes texts, and gives each one's vector and scores.
 func (e *engine) vectors(args []js.Value) ([]byte, error) {
 	vectors, scores, err := e.model.Vectors(textsOf(args))
-	return classifier.AppendVectors(nil, vectors, scores), err
+	row := -1
+	return jsonout.Array(nil, vectors, func(b []byte, vector []float32) []byte {
+		row++
+		b = jsonout.Array(append(b, `{"vector":`...), vector, jsonout.Float)
+		return append(jsonout.Array(append(b, `,"scores":`...), scores[row], jsonout.Float), '}')
+	}), err
 }
 
 // split takes a text, and gives its sentences.
 func split(args []js.Value) ([]byte, error) {
-	return classifier.AppendStretches(nil, classifier.Split(args[0].String())), nil
+	return jsonout.Array(nil, classifier.Split(args[0].String()), func(b []byte, s classifier.Sentence) []byte {
+		return append(jsonout.Stretch(append(b, '{'), s.Text, s.Start, s.End), '}')
+	}), nil
 }
 
 func textsOf(args []js.Value) []string {
@@ -91,20 +101,6 @@ func textsOf(args []js.Value) []string {
 		texts[i] = text.String()
 	}
 	return texts
-}
-
-func list[T interface{ AppendJSON([]byte) []byte }](items []T, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
-	json := []byte{'['}
-	for i, item := range items {
-		if i > 0 {
-			json = append(json, ',')
-		}
-		json = item.AppendJSON(json)
-	}
-	return append(json, ']'), nil
 }
 
 func export(call func(args []js.Value) (json []byte, err error)) js.Func {
