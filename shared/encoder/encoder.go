@@ -18,7 +18,7 @@ type Encoder struct {
 	positions     modelfile.Table // (window, width); BERT only
 	embeddingNorm *kernel.Norm
 	layers        []layer
-	finalNorm     *kernel.Norm // ModernBERT only
+	finalNorm     *kernel.Norm // ModernBERT only, unless these are just its lower layers
 	rotations     []rotation   // ModernBERT only
 
 	pool pool
@@ -64,7 +64,16 @@ func newOn(set *kernel.Set, w *modelfile.Encoder) *Encoder {
 // It panics on an empty window, one longer than Window, or an id outside the vocabulary. A panic on one of
 // its other threads goes to the caller too, and leaves the encoder usable.
 func (e *Encoder) Pool(windows [][]int32, out []float32) {
-	tokens := 0
+	e.schedule(windows, out[:len(windows)*e.Width], e.check(windows), true)
+}
+
+// States is Pool without the pooling: out is (tokens, width), for all windows end to end.
+func (e *Encoder) States(windows [][]int32, out []float32) {
+	tokens := e.check(windows)
+	e.schedule(windows, out[:tokens*e.Width], tokens, false)
+}
+
+func (e *Encoder) check(windows [][]int32) (tokens int) {
 	for _, window := range windows {
 		if len(window) == 0 || len(window) > e.Window {
 			panic("encoder: a window is empty or too long")
@@ -76,5 +85,5 @@ func (e *Encoder) Pool(windows [][]int32, out []float32) {
 		}
 		tokens += len(window)
 	}
-	e.schedule(windows, out[:len(windows)*e.Width], tokens)
+	return tokens
 }

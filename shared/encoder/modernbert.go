@@ -24,7 +24,9 @@ func (e *Encoder) modernBERT(p *pass, windows [][]int32) {
 		p.Gate(p.gated, p.up)
 		p.AddLinear(p.x, p.gated, l.down)
 	}
-	p.Norm(p.x, p.x, e.finalNorm)
+	if e.finalNorm != nil {
+		p.Norm(p.x, p.x, e.finalNorm)
+	}
 }
 
 // rotation is the rotary embedding for one base.

@@ -41,8 +41,8 @@ func upWidth(c modelfile.Config) int {
 	return c.Intermediate
 }
 
-// run takes one batch from ids to pooled vectors.
-func (p *pass) run(e *Encoder, windows [][]int32, out []float32, threads int) {
+// run takes one batch from ids to its last hidden states, in p.x.
+func (p *pass) run(e *Encoder, windows [][]int32, threads int) {
 	p.UseThreads(threads)
 	defer p.UseThreads(1)
 	if e.Family == modelfile.ModernBERT {
@@ -50,6 +50,16 @@ func (p *pass) run(e *Encoder, windows [][]int32, out []float32, threads int) {
 	} else {
 		e.bert(p, windows)
 	}
+}
+
+func (p *pass) copyStates(e *Encoder, out []float32) {
+	clear(out)
+	for token := range len(out) / e.Width {
+		p.x.AddTo(out[token*e.Width:][:e.Width], token)
+	}
+}
+
+func (p *pass) poolStates(e *Encoder, windows [][]int32, out []float32) {
 	start := 0
 	for i, window := range windows {
 		mean, pooled := out[i*e.Width:][:e.Width], len(window)

@@ -60,13 +60,14 @@ type queue struct {
 	mutex   sync.Mutex
 	windows [][]int32
 	out     []float32
-	sharing int // threads for each batch
-	fault   any // what a worker panicked with
+	pooled  bool // out has a row for each window, not for each token
+	sharing int  // threads for each batch
+	fault   any  // what a worker panicked with
 	workers sync.WaitGroup
 	work    func() // kept, because making a closure allocates
 }
 
-func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int) {
+func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int, pooled bool) {
 	q := pop(&e.pool, &e.pool.queues)
 	if q == nil {
 		q = e.newQueue()
@@ -77,7 +78,7 @@ func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int) {
 	if batches >= threads*batchesPerThread {
 		workers = threads
 	}
-	q.windows, q.out, q.sharing = windows, out, threads/workers
+	q.windows, q.out, q.pooled, q.sharing = windows, out, pooled, threads/workers
 
 	q.workers.Add(workers)
 	for range workers - 1 {
@@ -99,7 +100,7 @@ func (e *Encoder) newQueue() *queue {
 	q.work = func() {
 		defer q.finish()
 		for windows, out := q.take(e.Width); len(windows) > 0; windows, out = q.take(e.Width) {
-			e.runBatch(windows, out, q.sharing)
+			e.runBatch(windows, out, q.pooled, q.sharing)
 		}
 	}
 	return q
@@ -126,18 +127,26 @@ func (q *queue) take(width int) (windows [][]int32, out []float32) {
 		}
 	}
 	windows, q.windows = q.windows[:n], q.windows[n:]
+	if !q.pooled {
+		n = countTokens(windows)
+	}
 	out, q.out = q.out[:n*width], q.out[n*width:]
 	return windows, out
 }
 
 // runBatch holds a pass for one batch only, so that a short call never waits for a long one to end.
-func (e *Encoder) runBatch(windows [][]int32, out []float32, threads int) {
+func (e *Encoder) runBatch(windows [][]int32, out []float32, pooled bool, threads int) {
 	e.pool.turns <- struct{}{}
 	defer func() { <-e.pool.turns }()
 	p := pop(&e.pool, &e.pool.passes)
 	if p == nil {
 		p = e.newPass()
 	}
-	p.run(e, windows, out, threads)
+	p.run(e, windows, threads)
+	if pooled {
+		p.poolStates(e, windows, out)
+	} else {
+		p.copyStates(e, out)
+	}
 	push(&e.pool, &e.pool.passes, p) // not after a panic
 }

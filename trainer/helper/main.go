@@ -6,11 +6,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"shiwake/trainer/job"
 	"shiwake/trainer/loop"
 	"shiwake/trainer/network"
+	"shiwake/trainer/torch"
 )
 
 func main() {
@@ -28,6 +30,7 @@ func run() error {
 	}
 	// The heap is a few large slices without pointers, so collecting often costs little.
 	debug.SetGCPercent(10)
+	runtime.GOMAXPROCS(torch.Threads()) // for the engine, which runs the frozen layers
 	return job.Serve(os.Stdin, os.Stdout, func(ctx context.Context, j *job.Job) (*job.Outcome, error) {
 		return loop.Fit(ctx, j, network.Starts{}, os.Stderr)
 	})

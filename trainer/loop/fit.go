@@ -47,6 +47,9 @@ func Fit(ctx context.Context, j *job.Job, starts network.Starts, log io.Writer) 
 	err = torch.Run(map[string]torch.Device{"cpu": torch.CPU, "cuda": torch.CUDA}[name], func(s *torch.Scope) error {
 		r := newRun(s, j, log)
 		r.net.Starts = starts
+		if name == "cpu" && j.Frozen > 0 {
+			r.net.QuantizeFrozen(j.Model)
+		}
 		r.resume()
 		if len(r.DevF1) < r.Epochs {
 			if err := r.train(ctx); err != nil {
@@ -169,7 +172,7 @@ func (r *run) train(ctx context.Context) error {
 // endEpoch returns the dev F1, and keeps the parameters if it is the best yet.
 func (r *run) endEpoch(epoch int) float64 {
 	var f1 float64
-	r.net.Scope.InBFloat16(r.BFloat16, func() { r.Thresholds, f1 = r.OnDev(Scores(r.net, r.Dev)).Tune() })
+	r.net.Scope.InBFloat16(r.BFloat16, func() { r.Thresholds, f1 = r.OnDev(scores(r.net, r.Dev)).Tune() })
 	r.Loss, r.DevF1 = 0, append(r.DevF1, f1)
 	// A tie goes to the later epoch, whose margins are wider.
 	if f1 == slices.Max(r.DevF1) {
@@ -178,17 +181,17 @@ func (r *run) endEpoch(epoch int) float64 {
 	return f1
 }
 
-// Scores returns each example's probabilities, in the examples' order.
-func Scores(net *network.Network, examples []job.Example) [][]float32 {
+// scores returns each example's probabilities, in the examples' order.
+func scores(net *network.Network, examples []job.Example) [][]float32 {
 	rows, of := job.Pointers(examples), map[*job.Example][]float32{}
 	for _, batch := range forScoring(rows) {
-		for i, scores := range net.Scores(batch) {
-			of[batch[i]] = scores
+		for i, own := range net.Scores(batch) {
+			of[batch[i]] = own
 		}
 	}
-	scores := make([][]float32, len(rows))
+	all := make([][]float32, len(rows))
 	for i, row := range rows {
-		scores[i] = of[row]
+		all[i] = of[row]
 	}
-	return scores
+	return all
 }

@@ -4,6 +4,7 @@ package network
 import (
 	"slices"
 
+	"shiwake/shared/encoder"
 	"shiwake/shared/modelfile"
 	"shiwake/trainer/job"
 	"shiwake/trainer/torch"
@@ -26,9 +27,10 @@ type Network struct {
 	Dropout Dropout // zero outside training steps
 	Starts  Starts
 
-	model    *weights.Model[torch.Tensor]
-	family   family
-	gathered []torch.BFloat16 // Start's buffer
+	model     *weights.Model[torch.Tensor]
+	family    family
+	quantized *encoder.Encoder // the frozen layers, after QuantizeFrozen
+	gathered  []torch.BFloat16 // Start's buffer
 }
 
 // Dropout gives the probabilities for hidden states and for attention weights.
@@ -66,18 +68,18 @@ func (n *Network) learns(depth int) bool { return n.Frozen == 0 || depth > n.Fro
 func (n *Network) Depth() int { return len(n.model.Layers) }
 
 // Parameters returns the tensors that learn.
-func (n *Network) Parameters() (encoder, head []torch.Tensor) {
+func (n *Network) Parameters() (body, head []torch.Tensor) {
 	weights.Convert(n.model, func(t torch.Tensor, depth int) torch.Tensor {
 		switch {
 		case t == torch.Tensor{} || !n.learns(depth):
 		case depth > n.Depth():
 			head = append(head, t)
 		default:
-			encoder = append(encoder, t)
+			body = append(body, t)
 		}
 		return t
 	})
-	return encoder, head
+	return body, head
 }
 
 // Snapshot copies the weights out as they are now.

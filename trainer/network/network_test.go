@@ -1,6 +1,7 @@
 package network_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -34,6 +35,27 @@ func TestMatchesTransformers(t *testing.T) {
 			g.Model.Pooling = modelfile.FirstToken
 			require.InDeltaSlice(t, slices.Concat(g.First...), pooled(t, g, 0, examples), 1e-4)
 		})
+	}
+}
+
+func TestTheEngineRunsFrozenLayersAsLibtorchDoes(t *testing.T) {
+	for _, name := range traintest.Encoders {
+		g := traintest.Load(t, name)
+		examples := slices.Repeat(g.Examples(), 10) // several of the engine's batches
+		for _, frozen := range []int{1, len(g.Model.Layers)} {
+			require.NoError(t, torch.Run(torch.CPU, func(s *torch.Scope) error {
+				net := network.New(s, g.Model, frozen)
+				want := net.Start(examples).Values.Values()
+				net.QuantizeFrozen(g.Model)
+				var size, distance float64
+				for i, got := range net.Start(examples).Values.Values() {
+					size, distance = math.Hypot(size, float64(want[i])), math.Hypot(distance, float64(want[i]-got))
+				}
+				require.Positive(t, distance, name)
+				require.Less(t, distance/size, 0.06, name)
+				return nil
+			}))
+		}
 	}
 }
 

@@ -4,8 +4,11 @@ import (
 	"maps"
 	"slices"
 
+	"shiwake/shared/encoder"
+	"shiwake/trainer/compress"
 	"shiwake/trainer/job"
 	"shiwake/trainer/torch"
+	"shiwake/trainer/weights"
 )
 
 // Starts holds examples' output of the frozen layers, which is the same in every epoch: (tokens, width).
@@ -34,14 +37,37 @@ func (n *Network) runFrozen(examples []*job.Example) Starts {
 	if len(examples) == 0 {
 		return nil
 	}
-	defer func(dropout Dropout) { n.Dropout = dropout }(n.Dropout)
-	n.Dropout = Dropout{}
 	var values []torch.BFloat16
-	n.Scope.WithoutGradients(func() { values = n.Advance(n.embed(examples), n.Frozen).Values.Narrowed() })
+	n.Scope.WithoutGradients(func() { values = n.frozenStates(examples).Narrowed() })
 	states := Starts{}
 	for _, example := range examples {
 		size := example.Tokens() * n.model.Width
 		states[example], values = values[:size], values[size:]
 	}
 	return states
+}
+
+func (n *Network) frozenStates(examples []*job.Example) torch.Tensor {
+	if n.quantized == nil {
+		defer func(dropout Dropout) { n.Dropout = dropout }(n.Dropout)
+		n.Dropout = Dropout{}
+		return n.Advance(n.embed(examples), n.Frozen).Values
+	}
+	var windows [][]int32
+	tokens := 0
+	for _, example := range examples {
+		windows, tokens = append(windows, example.Windows...), tokens+example.Tokens()
+	}
+	values := make([]float32, tokens*n.model.Width)
+	n.quantized.States(windows, values)
+	return n.Scope.Floats(values, tokens, n.model.Width)
+}
+
+// QuantizeFrozen has the engine run m's frozen layers. On a processor it is several times as fast as
+// libtorch, and the layers above then learn from what they will be given in the model file.
+func (n *Network) QuantizeFrozen(m *weights.Model[weights.Array]) {
+	lower := m.Cut(n.Frozen)
+	lower.FinalNorm = weights.Affine[weights.Array]{}
+	quantized, _ := compress.Quantize(lower, 8)
+	n.quantized = encoder.New(&quantized)
 }

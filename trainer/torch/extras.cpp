@@ -1,6 +1,7 @@
 #include "extras.h"
 
 #include <ATen/ATen.h>
+#include <ATen/Parallel.h>
 #include <ATen/autocast_mode.h>
 #include <cstring>
 #include <map>
@@ -8,6 +9,8 @@
 static at::Tensor &tensor(void *handle) { return *static_cast<at::Tensor *>(handle); }
 
 void seed_all_devices(uint64_t seed) { at::manual_seed(seed); }
+
+int thread_count(void) { return at::get_num_threads(); }
 
 void set_bfloat16(bool cuda, bool enabled) {
   at::DeviceType device = cuda ? at::kCUDA : at::kCPU;

@@ -7,6 +7,7 @@ extern "C" {
 #endif
 
 void seed_all_devices(uint64_t seed);
+int thread_count(void);
 void set_bfloat16(bool cuda, bool enabled);
 void forget_gradient(void *parameter);
 

@@ -32,6 +32,9 @@ const (
 // HasCUDA reports whether this libtorch was built for CUDA and sees a GPU.
 func HasCUDA() bool { return libtch.AtcCudaIsAvailable() }
 
+// Threads is how many cores libtorch uses, which OMP_NUM_THREADS can lower.
+func Threads() int { return int(C.thread_count()) }
+
 // Seed restarts the random numbers that Dropout draws.
 func Seed(seed uint64) { C.seed_all_devices(C.uint64_t(seed)) }
 
