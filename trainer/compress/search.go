@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"shiwake/shared/modelfile"
+	"shiwake/trainer/decide"
 )
 
 // tolerance is the dev F1 that the default may give up for a smaller model.
@@ -16,15 +17,15 @@ type Shape struct{ Layers, Bits int }
 // Trial is a shape's model file, with its F1 on the dev rows.
 type Trial struct {
 	Shape
-	File               []byte
-	Macro, Micro, Rare float64
+	decide.Figures
+	File []byte
 }
 
 // Try builds and measures a shape.
 type Try func(Shape) (Trial, error)
 
 func (t Trial) matches(teacher Trial) bool {
-	return min(t.Macro-teacher.Macro, t.Micro-teacher.Micro, t.Rare-teacher.Rare) >= -tolerance
+	return min(t.MacroF1-teacher.MacroF1, t.MicroF1-teacher.MicroF1, t.RareMacroF1-teacher.RareMacroF1) >= -tolerance
 }
 
 // Smallest shrinks the teacher while it stays within the tolerance: to 4 bits, then layer by layer
@@ -60,7 +61,7 @@ func Best(shapes []Shape, try Try) (Trial, error) {
 			return Trial{}, err
 		}
 	}
-	return slices.MaxFunc(trials, func(a, b Trial) int { return cmp.Compare(a.Macro+a.Micro, b.Macro+b.Micro) }), nil
+	return slices.MaxFunc(trials, func(a, b Trial) int { return cmp.Compare(a.MacroF1+a.MicroF1, b.MacroF1+b.MicroF1) }), nil
 }
 
 // Fitting lists the shapes up to the largest that fit a budget and that no other fitting one beats

@@ -7,7 +7,8 @@ import (
 )
 
 func TestSmallestStopsAtTheFirstLossOnAnyFigure(t *testing.T) {
-	teacher := Trial{Shape: Shape{6, 8}, Macro: 0.8, Micro: 0.9, Rare: 0.4}
+	teacher := Trial{Shape: Shape{6, 8}}
+	teacher.MacroF1, teacher.MicroF1, teacher.RareMacroF1 = 0.8, 0.9, 0.4
 	smallest := func(lose func(*Trial)) Shape {
 		best, err := Smallest(teacher, 2, func(s Shape) (Trial, error) {
 			trial := teacher
@@ -18,11 +19,11 @@ func TestSmallestStopsAtTheFirstLossOnAnyFigure(t *testing.T) {
 		require.NoError(t, err)
 		return best.Shape
 	}
-	require.Equal(t, Shape{2, 2}, smallest(func(t *Trial) { t.Macro -= 0.009 }))
-	require.Equal(t, Shape{6, 8}, smallest(func(t *Trial) { t.Rare -= 0.011 }))
+	require.Equal(t, Shape{2, 2}, smallest(func(t *Trial) { t.MacroF1 -= 0.009 }))
+	require.Equal(t, Shape{6, 8}, smallest(func(t *Trial) { t.RareMacroF1 -= 0.011 }))
 	require.Equal(t, Shape{5, 3}, smallest(func(t *Trial) {
 		if t.Layers == 4 || t.Bits == 2 {
-			t.Micro = 0.5
+			t.MicroF1 = 0.5
 		}
 	}))
 }

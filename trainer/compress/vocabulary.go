@@ -24,7 +24,7 @@ const (
 // Vocabulary returns the ids worth keeping for text like this: the pieces of its languages, whether
 // or not the texts use them, every piece that they do use, and every single character, so that
 // whatever the whole vocabulary could encode still encodes.
-func Vocabulary(pieces []token.Piece, whole *token.Tokenizer, texts []string) []int32 {
+func Vocabulary(pieces []token.Piece, whole *token.Tokenizer, texts []string, inJapanese bool) []int32 {
 	keep := make([]bool, len(pieces))
 	var ids []int32
 	for _, text := range texts {
@@ -36,7 +36,6 @@ func Vocabulary(pieces []token.Piece, whole *token.Tokenizer, texts []string) []
 
 	scripts := scriptNames{}
 	quota := scripts.quotas(texts, len(pieces))
-	inJapanese := slices.ContainsFunc(texts, func(text string) bool { return strings.ContainsFunc(text, isKana) })
 	likeliest := make([]int, len(pieces))
 	for id := range likeliest {
 		likeliest[id] = id
@@ -61,8 +60,6 @@ func Vocabulary(pieces []token.Piece, whole *token.Tokenizer, texts []string) []
 	}
 	return ids
 }
-
-func isKana(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana) }
 
 // isChinese reports whether a piece has an ideograph that Japan's standard character set lacks.
 func isChinese(piece string) bool {
@@ -90,7 +87,7 @@ func (known scriptNames) of(r rune) string {
 			known[r] = name
 		}
 	}
-	if isKana(r) {
+	if known[r] == "Hiragana" || known[r] == "Katakana" {
 		known[r] = "Han" // Japanese words mix the three
 	}
 	return known[r]

@@ -28,7 +28,7 @@ func TestVocabularyKeepsTheLanguageAndEveryCharacter(t *testing.T) {
 	require.NoError(t, err)
 
 	kept := map[string]bool{}
-	for _, id := range compress.Vocabulary(spec.Pieces(), whole, []string{"ポンプ ポンプ w8999"}) {
+	for _, id := range compress.Vocabulary(spec.Pieces(), whole, []string{"ポンプ ポンプ w8999"}, true) {
 		kept[pieces[id]] = true
 	}
 	for piece, want := range map[string]bool{

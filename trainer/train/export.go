@@ -29,19 +29,18 @@ func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) 
 	if p.Job.Frozen == 0 {
 		teacher.Bits = 8 // the embeddings have learned
 	}
-	fmt.Fprintln(log, "On the dev rows, the teacher first:\n  layers  bits     MB  macro F1  micro F1  rare macro")
-	tried, steps := map[compress.Shape]compress.Trial{}, map[compress.Shape]decide.Figures{}
+	fmt.Fprintln(log, "Shrinking. F1 on the dev rows, with the whole model first:\n  layers  bits     MB  macro F1  micro F1  rare labels")
+	tried := map[compress.Shape]compress.Trial{}
 	try := func(shape compress.Shape) (trial compress.Trial, err error) {
 		if trial, ok := tried[shape]; ok || ctx.Err() != nil {
 			return trial, ctx.Err()
 		}
-		file, f, err := p.finish(outcome, shape)
-		if err != nil {
+		if trial, err = p.finish(outcome, shape); err != nil {
 			return trial, err
 		}
-		tried[shape], steps[shape] = compress.Trial{Shape: shape, File: file, Macro: f.MacroF1, Micro: f.MicroF1, Rare: f.RareMacroF1}, f
-		fmt.Fprintf(log, "%8d %5d %6.1f %9.1f %9s %11s\n", shape.Layers, shape.Bits, float64(len(file))/1e6, 100*f.MacroF1, ifMeasured(f.MicroF1), ifMeasured(f.RareMacroF1))
-		return tried[shape], nil
+		tried[shape] = trial
+		fmt.Fprintf(log, "%8d %5d %6.1f %9.1f %9s %12s\n", shape.Layers, shape.Bits, float64(len(trial.File))/1e6, 100*trial.MacroF1, ifMeasured(trial.MicroF1), ifMeasured(trial.RareMacroF1))
+		return trial, nil
 	}
 	chosen, err := try(teacher)
 	reason := "the recipe shrinks nothing"
@@ -52,10 +51,10 @@ func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) 
 		chosen, err = compress.Best(p.trainedWithinBudget(teacher), try)
 	case p.Job.Bare:
 	case len(p.Dev.Rows) < fewDevRows:
-		reason = "the dev rows are too few to judge a student"
+		reason = "the dev rows are too few to judge a smaller model"
 		chosen, err = try(compress.Shape{Layers: teacher.Layers, Bits: min(teacher.Bits, 4)})
 	default:
-		reason = "the last within a point of the teacher"
+		reason = "the last within a point of the whole model"
 		chosen, err = compress.Smallest(chosen, p.Job.Frozen, try)
 	}
 	if err != nil {
@@ -63,7 +62,7 @@ func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) 
 	}
 	fmt.Fprintf(log, "Kept: %d layers and %d bits (%s)\n", chosen.Layers, chosen.Bits, reason)
 	if !p.Job.Bare {
-		steps[chosen.Shape].Print(log)
+		chosen.Print(log)
 	}
 	return chosen.File, nil
 }
@@ -76,30 +75,30 @@ func ifMeasured(f1 float64) string {
 }
 
 // finish fits the decision to the dev scores of the quantized model, which are those that users get.
-func (p *Plan) finish(outcome *job.Outcome, shape compress.Shape) (file []byte, figures decide.Figures, err error) {
+func (p *Plan) finish(outcome *job.Outcome, shape compress.Shape) (t compress.Trial, err error) {
 	model := p.assemble(outcome.Model, shape)
-	model.Origin.Training = p.record(outcome, shape)
-	if file, err = encode(model); err != nil {
-		return nil, figures, err
+	model.Origin.Training, t.Shape = p.record(outcome, shape), shape
+	if t.File, err = encode(model); err != nil {
+		return t, err
 	}
-	undecided, err := classifier.Load(file)
+	undecided, err := classifier.Load(t.File)
 	if err != nil {
-		return nil, figures, err
+		return t, err
 	}
 	scores, err := undecided.Scores(labelled.Texts(p.Dev.Rows))
 	if err != nil {
-		return nil, figures, err
+		return t, err
 	}
 	if p.Job.Bare {
-		model.Thresholds, figures.MacroF1 = p.Job.OnDev(scores).Tune()
+		model.Thresholds, t.MacroF1 = p.Job.OnDev(scores).Tune()
 	} else {
-		figures = decide.Fit(model, p.lexicon, p.train.Rows, p.Dev.Rows, scores)
+		t.Figures = decide.Fit(model, p.lexicon, p.train.Rows, p.Dev.Rows, scores)
 	}
 	if p.Job.Threshold > 0 {
 		model.Thresholds = slices.Repeat([]float32{p.Job.Threshold}, p.Job.Labels)
 	}
-	file, err = encode(model)
-	return file, figures, err
+	t.File, err = encode(model)
+	return t, err
 }
 
 func (p *Plan) assemble(m *weights.Model[weights.Array], shape compress.Shape) *modelfile.Model {

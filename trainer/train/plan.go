@@ -30,7 +30,7 @@ type Plan struct {
 	origin            modelfile.Origin
 	spec              []byte // the tokenizer in its binary form
 	tokenizer         *token.Tokenizer
-	bits              int // of the token embeddings at the start
+	bits              int              // of the token embeddings at the start
 	lexicon           lexicon.Table    // the ready-made model's, if any, until With has trained it
 	fitting           []compress.Shape // within --max-size, if that is given
 }
@@ -53,13 +53,13 @@ func Prepare(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan,
 	if err := p.chooseStart(ctx, in.ReadyMade, o, log); err != nil {
 		return nil, err
 	}
-	if p.Job.Train, err = p.Examples(p.train); err != nil {
+	if p.Job.Train, err = p.examples(p.train); err != nil {
 		return nil, err
 	}
-	if p.Job.Dev, err = p.Examples(p.Dev); err != nil {
+	if p.Job.Dev, err = p.examples(p.Dev); err != nil {
 		return nil, err
 	}
-	if p.Job.Unlabelled, err = p.Examples(p.unlabelled); err != nil {
+	if p.Job.Unlabelled, err = p.examples(p.unlabelled); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -93,8 +93,8 @@ func (p *Plan) With(o Options, log io.Writer) (*Plan, error) {
 	return p, nil
 }
 
-// Examples tokenizes rows for the job's encoder.
-func (p *Plan) Examples(data Data) ([]job.Example, error) {
+// examples tokenizes rows for the job's encoder.
+func (p *Plan) examples(data Data) ([]job.Example, error) {
 	examples := make([]job.Example, len(data.Rows))
 	for i, row := range data.Rows {
 		examples[i] = job.Example{

@@ -21,24 +21,24 @@ func (p *Plan) chooseStart(ctx context.Context, readyMade []byte, o Options, log
 	for _, row := range slices.Concat(p.train.Rows, p.Dev.Rows, p.unlabelled.Rows) {
 		texts = append(texts, normalise.Text(row.Text))
 	}
-	if o.Encoder != "" {
-		return p.loadEncoder(ctx, o.Encoder, "as named", texts, log)
-	}
 	name, language := pretrained.Default(texts)
-	if readyMade != nil && language == "Japanese" && p.unit == modelfile.Sentence && o.leavesNetworkOpen() {
+	japanese, reason := language == "Japanese", "the text is "+language
+	if o.Encoder != "" {
+		name, reason = o.Encoder, "as named"
+	} else if readyMade != nil && japanese && p.unit == modelfile.Sentence && o.leavesNetworkOpen() {
 		if taken, err := p.takeReadyMade(readyMade, log); taken || err != nil {
 			return err
 		}
 	}
-	return p.loadEncoder(ctx, name, "the text is "+language, texts, log)
+	fmt.Fprintf(log, "Encoder: %s (%s)\n", name, reason)
+	return p.loadEncoder(ctx, name, texts, japanese, log)
 }
 
 func (o Options) leavesNetworkOpen() bool {
 	return !o.followsPaper() && o.Method != "plain" && o.Layers == nil && o.HeadUnits == nil && o.Pooling != "cls"
 }
 
-func (p *Plan) loadEncoder(ctx context.Context, name, reason string, texts []string, log io.Writer) error {
-	fmt.Fprintf(log, "Encoder: %s (%s)\n", name, reason)
+func (p *Plan) loadEncoder(ctx context.Context, name string, texts []string, japanese bool, log io.Writer) error {
 	source, err := pretrained.Locate(ctx, name)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func (p *Plan) loadEncoder(ctx context.Context, name, reason string, texts []str
 	if err := p.useTokenizer(spec); err != nil {
 		return err
 	}
-	kept := compress.Vocabulary(spec.Pieces(), p.tokenizer, texts)
+	kept := compress.Vocabulary(spec.Pieces(), p.tokenizer, texts, japanese)
 	fmt.Fprintf(log, "Vocabulary: %d of %d pieces, at no cost on these rows\n", len(kept), p.tokenizer.Size())
 	if err := p.useTokenizer(spec.Subset(kept)); err != nil {
 		return err
