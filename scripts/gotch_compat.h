@@ -8,6 +8,10 @@
 #include <torch/csrc/jit/runtime/graph_executor.h>
 #include <torch/script.h>
 #include <torch/torch.h>
+#include <torch/version.h>
+
+// trainer/libtorch reads this from the helper's file, to find a libtorch of the same release.
+__attribute__((used, section(".libtorch_version"))) static const char compiled_for[] = TORCH_VERSION;
 
 namespace torch {
 template <class Result> Result removed() { throw std::runtime_error("not in this libtorch"); }

@@ -43,7 +43,7 @@ func TestMain(m *testing.M) {
 
 func command(args ...string) *exec.Cmd {
 	c := exec.Command(installed, args...)
-	c.Dir, c.Env = os.TempDir(), []string{"OMP_NUM_THREADS=1"}
+	c.Dir, c.Env = os.TempDir(), []string{"OMP_NUM_THREADS=1", "LIBTORCH=" + os.Getenv("LIBTORCH")}
 	return c
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"shiwake/shared/classifier"
 	"shiwake/shared/metrics"
-	"shiwake/trainer/job"
+	"shiwake/trainer/libtorch"
 	"shiwake/trainer/output"
 	"shiwake/trainer/train"
 	"shiwake/weights"
@@ -26,20 +26,18 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err := output.Check("--out", c.Out, c.Data, c.Dev, c.Unlabeled); err != nil {
 		return err
 	}
-	helper, err := job.FindHelper()
+	helper, err := libtorch.FindHelper(ctx, c.Device, std.Err)
 	if err != nil {
 		return err
 	}
-	if c.Device, err = job.FindDevice(ctx, helper, c.Device); err != nil {
-		return err
-	}
+	c.Device = helper.Device
 	fmt.Fprintln(std.Err, "Device:", c.Device)
 	plan, err := train.NewPlan(ctx, train.Inputs{Data: c.Data, Dev: c.Dev, Unlabelled: c.Unlabeled, Columns: c.columns(), ReadyMade: weights.ReadyMade()}, c.Options, std.Err)
 	if err != nil {
 		return err
 	}
 	plan.Job.Checkpoint = c.Out + ".checkpoint"
-	outcome, err := plan.Job.Run(ctx, helper, std.Err)
+	outcome, err := plan.Job.Run(ctx, helper.Command(ctx), std.Err)
 	if err != nil {
 		return err
 	}

@@ -8,47 +8,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"strings"
 )
 
-// helperName is the program that links libtorch, installed beside the trainer.
-const helperName = "trainer-torch"
-
-// FindHelper returns the helper's path.
-func FindHelper() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	path, err := exec.LookPath(filepath.Join(filepath.Dir(self), helperName))
-	if err != nil {
-		return "", fmt.Errorf("training needs %s beside %s. `make build` builds both on Linux", helperName, self)
-	}
-	return path, nil
-}
-
-// FindDevice asks the helper what a --device choice comes to on this machine: cpu or cuda.
-func FindDevice(ctx context.Context, helper, asked string) (string, error) {
-	device, err := exec.CommandContext(ctx, helper, asked).Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return "", errors.New(strings.TrimSpace(string(exit.Stderr)))
-	}
-	return string(device), err
-}
-
-// Run has the helper do the job, with its progress going to log.
-func (j *Job) Run(ctx context.Context, helper string, log io.Writer) (*Outcome, error) {
-	command := exec.CommandContext(ctx, helper)
+// Run has the helper, whose command ends with ctx, do the job. Its progress goes to log.
+func (j *Job) Run(ctx context.Context, command *exec.Cmd, log io.Writer) (*Outcome, error) {
 	command.Stderr = log
 	requests, inErr := command.StdinPipe()
 	replies, outErr := command.StdoutPipe()
 	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
-		return nil, fmt.Errorf("cannot start %s: %w", helper, err)
+		return nil, fmt.Errorf("cannot start %s: %w", command.Path, err)
 	}
 	var outcome Outcome
 	err := gob.NewEncoder(requests).Encode(j)
@@ -62,7 +33,7 @@ func (j *Job) Run(ctx context.Context, helper string, log io.Writer) (*Outcome, 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case err != nil:
-		return nil, fmt.Errorf("%s stopped (%v). If memory ran out, lower --batch-size; if libtorch has moved, run `make build` again", helperName, exit) //nolint:errorlint // exit may be nil
+		return nil, fmt.Errorf("the training helper stopped (%v). If memory ran out, lower --batch-size", exit) //nolint:errorlint // exit may be nil
 	case outcome.Failure != "":
 		return nil, errors.New(outcome.Failure)
 	}
@@ -81,7 +52,7 @@ func Serve(in io.Reader, out io.Writer, work func(context.Context, *Job) (*Outco
 	var j Job
 	received := sha256.New()
 	if err := gob.NewDecoder(io.TeeReader(in, received)).Decode(&j); err != nil {
-		return fmt.Errorf("%s is started by `trainer train`, and got no job from it: %w", helperName, err)
+		return fmt.Errorf("this helper is started by `trainer train`, and got no job from it: %w", err)
 	}
 	j.Fingerprint = hex.EncodeToString(received.Sum(nil))
 	releaseMemory()
