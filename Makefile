@@ -11,6 +11,8 @@ ifeq ($(shell command -v npm),)
 $(error Node is missing. Install Node 20 or later, with npm)
 endif
 
+VERSION := $(shell node -p 'require("./wasm/js/package.json").version')
+BUILD_TRAINER := CGO_ENABLED=0 go build -trimpath -ldflags='-s -X shiwake/trainer/cli.version=$(VERSION)'
 WITH_LIBTORCH := scripts/with-libtorch.sh '$(CACHE)'
 GOLANGCI_LINT := $(CACHE)/golangci-lint-2.15.0/golangci-lint
 PYTHON_LINTERS := $(CACHE)/ruff-0.17.8-mypy-2.5.0
@@ -23,16 +25,17 @@ LINTS := lint-go lint-python
 .DELETE_ON_ERROR:
 .PHONY: build demo test lint bench clean test-go lint-go lint-python FORCE
 
-include weights/build.mk shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk bench/engine.mk bench/training.mk bench/labels.mk
+include weights/build.mk shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk release/build.mk bench/engine.mk bench/training.mk bench/labels.mk
 
 build: bin/trainer bin/trainer-torch
 
 # Go knows what is out of date.
 bin/trainer: FORCE
-	CGO_ENABLED=0 go build -trimpath -o $@ ./trainer
+	$(BUILD_TRAINER) -o $@ ./trainer
 
+# The helper holds no path. The link lets bin/trainer find the same libtorch with no variables set.
 bin/trainer-torch: FORCE
-	$(WITH_LIBTORCH) go build -o $@ ./trainer/helper
+	$(WITH_LIBTORCH) sh -c 'go build -ldflags=-s -o $@ ./trainer/helper && ln -sfT "$$LIBTORCH" bin/libtorch'
 
 demo: build $(DEMO_MODEL)
 	bin/trainer serve --model $(DEMO_MODEL) --addr $(DEMO_ADDR)
@@ -49,7 +52,7 @@ bench: $(BENCHES)
 
 test-go:
 	$(WITH_LIBTORCH) go test ./...
-	GOOS=js GOARCH=wasm go test -exec 'node $(CURDIR)/shared/kernel/wasm/exec.mjs' ./trainer/compress
+	GOOS=js GOARCH=wasm go test -exec 'node "$(CURDIR)/shared/kernel/wasm/exec.mjs"' ./trainer/compress
 
 $(GOLANGCI_LINT):
 	GOBIN='$(@D)' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

@@ -52,12 +52,6 @@ $(PAGE)/boot.js: frontend/js/boot.js $(PAGE_MODULES) $(NODE_MODULES) | $(PAGE_WO
 $(PAGE)/page.css: frontend/style/page.css $(wildcard frontend/style/*.css) $(NODE_MODULES)
 	$(PAGE_BUNDLE) --outfile=$@
 
-# Those of the JavaScript package, then of each module linked into the page's programs.
-$(PAGE)/shiwake-licences.txt: dist/js/LICENSE $(PAGE_PROGRAMS)
-	{ cat $<; \
-	  GOOS=js GOARCH=wasm go list -tags engine -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./frontend ./frontend/batch/worker ./frontend/adapter | sort -u | \
-	  while read -r name folder; do printf '\n\nThis page includes %s:\n\n' "$$name"; cat "$$folder"/LICENSE* || exit; done; } >$@
-
 $(PAGE)/index.html: frontend/index.html
 	cp $< $@
 

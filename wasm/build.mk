@@ -39,13 +39,6 @@ dist/js/README.md: docs/javascript.md
 dist/js/index.d.ts dist/js/package.json dist/js/README.md:
 	install -D -m 644 $< $@
 
-# Ours, then those of Go and of each module linked into the engine.
-dist/js/LICENSE: LICENSE dist/js/engine.wasm
-	{ cat LICENSE; \
-	  { echo "Go $$(go env GOROOT)"; \
-	    GOOS=js GOARCH=wasm go list -tags engine -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./wasm/engine | sort -u; } | \
-	  while read -r name folder; do printf '\n\nThis package includes %s:\n\n' "$$name"; cat "$$folder"/LICENSE*; done; } > $@
-
 lint-js: $(NODE_MODULES)
 	node_modules/.bin/eslint --max-warnings 0
 	node_modules/.bin/tsc

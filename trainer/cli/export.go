@@ -15,6 +15,7 @@ type exportCmd struct {
 type exportSiteCmd struct {
 	Dir string `arg:"" help:"The folder to write. An earlier export there is replaced."`
 	modelFlag
+	Public bool `help:"Changes nothing here: a site is open to whoever can reach it."`
 }
 
 func (c *exportSiteCmd) Run(std streams) error {
@@ -25,19 +26,25 @@ func (c *exportSiteCmd) Run(std streams) error {
 	if err := page.Export(c.Dir); err != nil {
 		return err
 	}
-	fmt.Fprintf(std.Err, "Publish the folder %s on a static host, or copy %s alone and double-click it.\nWhoever can open either has the model.\n",
-		c.Dir, filepath.Join(c.Dir, site.SingleFile))
+	fmt.Fprintf(std.Err, `Copy %s alone and double-click it, or publish the folder %s on a static host.
+The folder works without %s, so leave that out where a host limits the size of a file.
+Whoever can open either has the model.
+`, filepath.Join(c.Dir, site.SingleFile), c.Dir, site.SingleFile)
 	return nil
 }
 
-// site loads the model once first, so that a bad file is refused here and not in somebody's browser.
 func (f modelFlag) site() (*site.Site, error) {
-	if _, err := f.load(); err != nil {
-		return nil, err
-	}
-	model, err := f.bytes()
+	model, err := f.checkedBytes()
 	if err != nil {
 		return nil, err
 	}
 	return site.New(model)
+}
+
+// checkedBytes loads the model once first, so that a bad file is refused here and not after it is published.
+func (f modelFlag) checkedBytes() ([]byte, error) {
+	if _, err := f.load(); err != nil {
+		return nil, err
+	}
+	return f.bytes()
 }

@@ -19,18 +19,19 @@ func (c *exportWorkerCmd) Run(std streams) error {
 	if err != nil {
 		return err
 	}
-	// So that a bad file is refused here and not after it has been deployed.
-	if _, err := c.load(); err != nil {
-		return err
-	}
-	model, err := c.bytes()
+	model, err := c.checkedBytes()
 	if err != nil {
 		return err
 	}
 	if err := worker.Export(c.Dir, model, worker.Options{Public: c.Public, Origins: origins}); err != nil {
 		return err
 	}
-	fmt.Fprintf(std.Err, "Wrote the worker. In %s, run:\n  npm install\n  npx wrangler deploy\n", c.Dir)
+	fmt.Fprintf(std.Err, `Wrote the worker. Its README.md says how to try it on this machine.
+To deploy it, with Node 20 or later and a Cloudflare account, run in %s:
+  npm install
+  npx wrangler login
+  npx wrangler deploy
+`, c.Dir)
 	if c.Public {
 		fmt.Fprintln(std.Err, "It will answer everybody, at your cost. It does not give out the model file.")
 	} else {

@@ -6,18 +6,19 @@ import (
 	"os"
 	"path/filepath"
 
+	"shiwake/trainer/notice"
 	"shiwake/trainer/output"
 )
 
 // Export writes the site and the single file into dir. Over an earlier export it replaces the page
 // last and then removes the old model; it touches no file that is not its own.
 func (s *Site) Export(dir string) error {
-	files, err := s.Files()
+	files, err := s.hosted()
 	if err != nil {
 		return err
 	}
 	var single bytes.Buffer
-	if err := s.WriteSingleFile(&single); err != nil {
+	if err := s.writeSingleFile(&single); err != nil {
 		return err
 	}
 	files[SingleFile] = single.Bytes()
@@ -32,7 +33,7 @@ func (s *Site) Export(dir string) error {
 	for _, p := range s.parts() {
 		order = append(order, p.File)
 	}
-	for _, name := range append(order, licences, serviceWorker, SingleFile, Index) {
+	for _, name := range append(order, notice.File, serviceWorker, SingleFile, index) {
 		if err := output.WriteBytes(filepath.Join(dir, name), files[name]); err != nil {
 			return err
 		}
@@ -42,7 +43,7 @@ func (s *Site) Export(dir string) error {
 
 // checkOurs refuses to replace somebody else's page. The marks are in every version of ours.
 func checkOurs(dir string) error {
-	for name, mark := range map[string]string{Index: `id="download-worker"`, serviceWorker: "shiwake "} {
+	for name, mark := range map[string]string{index: `id="download-worker"`, serviceWorker: "shiwake "} {
 		path := filepath.Join(dir, name)
 		if content, err := os.ReadFile(path); err == nil && !bytes.Contains(content, []byte(mark)) {
 			return fmt.Errorf("%s belongs to another site; export to a folder of its own", path)

@@ -10,13 +10,13 @@ import (
 
 // Handler serves the site from memory.
 func (s *Site) Handler() (http.Handler, error) {
-	files, err := s.Files()
+	files, err := s.hosted()
 	if err != nil {
 		return nil, err
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
-		name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), Index)
+		name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), index)
 		content, found := files[name]
 		if !found {
 			http.NotFound(w, r)

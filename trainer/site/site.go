@@ -15,9 +15,9 @@ import (
 	"slices"
 	"text/template"
 
-	"shiwake/shared/ipadic"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/token"
+	"shiwake/trainer/notice"
 )
 
 //go:embed all:built
@@ -25,14 +25,12 @@ var embedded embed.FS
 
 // Names in a published site.
 const (
-	Index         = "index.html"
+	index         = "index.html"
 	SingleFile    = "shiwake.html"
 	serviceWorker = "service-worker.js"
-	licences      = "shiwake-licences.txt"
 )
 
-// ErrNotBuilt is returned by a program that was compiled without the page.
-var ErrNotBuilt = errors.New("this trainer was built without the page; build it with `make build`")
+var errNotBuilt = errors.New("this trainer was built without the page; build it with `make build`")
 
 // Site is the page with one model.
 type Site struct {
@@ -51,22 +49,22 @@ func New(model []byte) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	return assemble(built, model, token.NeedsMeCab(m.Tokenizer))
+	return assemble(built, model, m)
 }
 
-func assemble(built fs.FS, model []byte, needsMeCab bool) (*Site, error) {
+func assemble(built fs.FS, model []byte, m *modelfile.Model) (*Site, error) {
 	s := &Site{assets: map[string][]part{}, text: map[string]string{}}
-	for _, file := range []string{Index, "page.css", "boot.js", "download-worker.js", serviceWorker, licences} {
+	for _, file := range []string{index, "page.css", "boot.js", "download-worker.js", serviceWorker, notice.File} {
 		content, err := fs.ReadFile(built, file)
 		if err != nil {
-			return nil, ErrNotBuilt
+			return nil, errNotBuilt
 		}
 		s.text[file] = string(content)
 	}
+	s.text[notice.File] += notice.Of(m)
 	engine := "engine.wasm.gz"
-	if needsMeCab {
+	if token.NeedsMeCab(m.Tokenizer) {
 		engine = "engine-mecab.wasm.gz"
-		s.text[licences] += "\n\nThe model includes IPADIC:\n\n" + ipadic.Notice
 	}
 	for name, file := range map[string]string{
 		"page": "page.wasm.gz", "engine": engine, "engineWorker": "engine-worker.js.gz",
@@ -75,7 +73,7 @@ func assemble(built fs.FS, model []byte, needsMeCab bool) (*Site, error) {
 	} {
 		packed, err := fs.ReadFile(built, file)
 		if err != nil {
-			return nil, ErrNotBuilt
+			return nil, errNotBuilt
 		}
 		s.assets[name] = []part{newPart(name, packed)}
 	}
@@ -84,25 +82,25 @@ func assemble(built fs.FS, model []byte, needsMeCab bool) (*Site, error) {
 		return nil, err
 	}
 	// Not html/template: the policy names the script and the style by hash, so they go in unchanged.
-	s.layout, err = template.New(Index).Parse(s.text[Index])
+	s.layout, err = template.New(index).Parse(s.text[index])
 	return s, err
 }
 
-// Files returns what a static host serves, by path.
-func (s *Site) Files() (map[string][]byte, error) {
-	var index bytes.Buffer
-	if err := s.writePage(&index, "connect-src 'self'; worker-src 'self' blob:", nil); err != nil {
+// hosted returns what a static host serves, by path.
+func (s *Site) hosted() (map[string][]byte, error) {
+	var page bytes.Buffer
+	if err := s.writePage(&page, "connect-src 'self'; worker-src 'self' blob:", nil); err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{Index: index.Bytes(), serviceWorker: []byte(s.text[serviceWorker]), licences: []byte(s.text[licences])}
+	files := map[string][]byte{index: page.Bytes(), serviceWorker: []byte(s.text[serviceWorker]), notice.File: []byte(s.text[notice.File])}
 	for _, p := range s.parts() {
 		files[p.File] = p.packed
 	}
 	return files, nil
 }
 
-// WriteSingleFile writes the whole site as one HTML file.
-func (s *Site) WriteSingleFile(w io.Writer) error {
+// writeSingleFile writes the whole site as one HTML file.
+func (s *Site) writeSingleFile(w io.Writer) error {
 	return s.writePage(w, "worker-src blob:", s.parts())
 }
 
@@ -128,7 +126,7 @@ func (s *Site) writePage(w io.Writer, reach string, inside []part) error {
 		"Style":          style,
 		"DownloadWorker": s.text["download-worker.js"],
 		"Manifest":       string(manifest),
-		"Licences":       s.text[licences],
+		"Licences":       s.text[notice.File],
 		"Embedded":       inside,
 	})
 }

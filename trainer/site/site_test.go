@@ -13,28 +13,34 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"shiwake/shared/modelfile"
+	"shiwake/shared/modelfile/modeltest"
+	"shiwake/trainer/notice"
 )
 
 // testSite stands on a mock of the built page. The browser tests in frontend/test use the real one.
 func testSite(t *testing.T, model string) *Site {
 	built := fstest.MapFS{
-		Index:         {Data: []byte(`{{.Policy}} {{.Manifest}} id="download-worker" {{range .Embedded}}{{.Base64}}{{end}}`)},
+		index:         {Data: []byte(`{{.Policy}} {{.Manifest}} id="download-worker" {{range .Embedded}}{{.Base64}}{{end}} {{.Licences}}`)},
 		serviceWorker: {Data: []byte("shiwake worker")},
 	}
 	for _, name := range []string{
-		"page.css", "boot.js", "download-worker.js", licences,
+		"page.css", "boot.js", "download-worker.js", notice.File,
 		"page.wasm.gz", "engine.wasm.gz", "sheet.wasm.gz", "engine-worker.js.gz", "sheet-worker.js.gz", "adapt.wasm.gz", "adapt-worker.js.gz",
 	} {
 		built[name] = &fstest.MapFile{Data: []byte(name)}
 	}
-	s, err := assemble(built, []byte(model), false)
+	m := modeltest.Model(modelfile.BERT)
+	m.Origin = modelfile.Origin{Encoder: model, Licence: "cc-by-sa-4.0"}
+	s, err := assemble(built, []byte(model), m)
 	require.NoError(t, err)
 	return s
 }
 
 func TestWithoutTheBuiltPage(t *testing.T) {
-	_, err := assemble(fstest.MapFS{}, nil, false)
-	assert.ErrorIs(t, err, ErrNotBuilt)
+	_, err := assemble(fstest.MapFS{}, nil, nil)
+	assert.ErrorIs(t, err, errNotBuilt)
 }
 
 func TestALargeModelIsCutIntoParts(t *testing.T) {
@@ -69,9 +75,19 @@ func TestExportReplacesTheOldModelAndNothingElse(t *testing.T) {
 	assert.NotContains(t, string(single), "'self'")
 }
 
+func TestBothFormsCreditTheEncoderAsText(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, testSite(t, "acme/</script>bert").Export(dir))
+	for _, name := range []string{notice.File, SingleFile} {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		require.NoError(t, err)
+		assert.Regexp(t, `(?s)shiwake-licences.txt.*"acme/&lt;/script>bert".*"cc-by-sa-4.0"`, string(content))
+	}
+}
+
 func TestExportLeavesAnotherSiteAlone(t *testing.T) {
 	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, Index), []byte("our intranet"), 0o644))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, index), []byte("our intranet"), 0o644))
 	assert.ErrorContains(t, testSite(t, "model").Export(dir), "belongs to another site")
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 
+	"shiwake/shared/modelfile"
+	"shiwake/trainer/notice"
 	"shiwake/trainer/output"
 )
 
@@ -18,10 +20,14 @@ import (
 func Export(dir string, model []byte, o Options) error { return export(embedded, dir, model, o) }
 
 func export(source fs.FS, dir string, model []byte, o Options) error {
-	if err := checkFit(model); err != nil {
+	m, err := modelfile.Read(model)
+	if err != nil {
 		return err
 	}
-	files, err := generate(source, model, o)
+	if err := checkFit(model, m); err != nil {
+		return err
+	}
+	files, err := generate(source, model, notice.Of(m), o)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,7 @@ func source(t *testing.T) fstest.MapFS {
 	require.NoError(t, w.Close())
 	files := fstest.MapFS{
 		"built/index.js": {Data: []byte("script")}, "built/worker.wasm.gz": {Data: packed.Bytes()}, "built/kernels.wasm.gz": {Data: packed.Bytes()},
+		"built/shiwake-licences.txt": {Data: []byte("of the code")},
 	}
 	starters, err := readStarters(embedded)
 	require.NoError(t, err)
@@ -72,6 +73,7 @@ func TestALargeModelIsCutIntoAssets(t *testing.T) {
 	}
 	assert.True(t, bytes.Equal(model, joined))
 	assert.Equal(t, "module", string(read(t, dir, "src/worker.wasm")))
+	assert.Regexp(t, `(?s)^of the code.*the encoder`, string(read(t, dir, "shiwake-licences.txt")))
 	assert.Contains(t, string(read(t, dir, ".gitignore")), ".dev.vars")
 }
 
@@ -117,5 +119,5 @@ func TestAnotherProjectIsLeftAlone(t *testing.T) {
 }
 
 func TestATrainerWithoutTheWorkerSaysSo(t *testing.T) {
-	assert.ErrorIs(t, export(fstest.MapFS{}, t.TempDir(), small, Options{}), ErrNotBuilt)
+	assert.ErrorIs(t, export(fstest.MapFS{}, t.TempDir(), small, Options{}), errNotBuilt)
 }

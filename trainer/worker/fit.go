@@ -24,11 +24,7 @@ const (
 
 // checkFit refuses a model that could run out of memory, which would fail only after deployment,
 // and perhaps only on a long text.
-func checkFit(file []byte) error {
-	m, err := modelfile.Read(file)
-	if err != nil {
-		return err
-	}
+func checkFit(file []byte, m *modelfile.Model) error {
 	if need := memoryNeeded(len(file), m); need > isolateBytes {
 		return fmt.Errorf("the model (%.0f MB) would need about %.0f MB of memory, and Cloudflare limits a worker to %.0f MB; "+
 			"train one that is %.0f MB smaller, with a smaller --encoder or fewer --layers, or run this one with `trainer serve`",

@@ -14,13 +14,13 @@ import (
 	"slices"
 
 	"shiwake/shared/api"
+	"shiwake/trainer/notice"
 )
 
 //go:embed all:built all:project
 var embedded embed.FS
 
-// ErrNotBuilt is returned by a program that was compiled without the worker.
-var ErrNotBuilt = errors.New("this trainer was built without the worker; build it with `make build`")
+var errNotBuilt = errors.New("this trainer was built without the worker; build it with `make build`")
 
 // Options say who may call the worker.
 type Options struct {
@@ -58,8 +58,8 @@ type file struct {
 }
 
 // generate returns the files that every export replaces. The settings, which name the model, come last.
-func generate(source fs.FS, model []byte, o Options) ([]file, error) {
-	files, err := readBuilt(source)
+func generate(source fs.FS, model []byte, credit string, o Options) ([]file, error) {
+	files, err := readBuilt(source, credit)
 	if err != nil {
 		return nil, err
 	}
@@ -74,16 +74,18 @@ func generate(source fs.FS, model []byte, o Options) ([]file, error) {
 	return append(files, file{settingsFile, script}), err
 }
 
-func readBuilt(source fs.FS) ([]file, error) {
-	script, err := fs.ReadFile(source, "built/index.js")
-	if err != nil {
-		return nil, ErrNotBuilt
+// readBuilt returns the code, and its licences followed by the model's credit.
+func readBuilt(source fs.FS, credit string) ([]file, error) {
+	script, scriptErr := fs.ReadFile(source, "built/index.js")
+	licences, licencesErr := fs.ReadFile(source, "built/"+notice.File)
+	if scriptErr != nil || licencesErr != nil {
+		return nil, errNotBuilt
 	}
-	files := []file{{"src/index.js", script}}
+	files := []file{{"src/index.js", script}, {notice.File, append(licences, credit...)}}
 	for _, name := range []string{"worker.wasm", "kernels.wasm"} {
 		module, err := unpack(source, "built/"+name+".gz")
 		if err != nil {
-			return nil, ErrNotBuilt
+			return nil, errNotBuilt
 		}
 		files = append(files, file{"src/" + name, module})
 	}
