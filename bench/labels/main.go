@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/alecthomas/kong"
 	"gonum.org/v1/gonum/stat"
@@ -55,9 +54,9 @@ func (b *benchmark) Run() error {
 	alone := b.judge
 	alone.Model.Places = place.Table{}
 	fmt.Printf("The model without its table of places: %.1f\n", 100*alone.Answers().Report().MacroF1)
-	b.changedLabels()
-	b.picks(ctx)
+	b.changedLabels(ctx)
 	b.reports(ctx)
+	b.picks()
 	return nil
 }
 
@@ -70,7 +69,7 @@ func (b *benchmark) encode(ctx context.Context, model *classifier.Classifier, na
 }
 
 // changedLabels gives 5% of the rows one label that they did not have, in place of their own.
-func (b *benchmark) changedLabels() {
+func (b *benchmark) changedLabels(ctx context.Context) {
 	labels, n := b.train.Fresh().Labels, len(b.train.Rows)
 	b.repeat("Changed rows in the top tenth of review's list, %", func(random *rand.Rand) float64 {
 		noisy, changed := b.train, random.Perm(n)[:n/20]
@@ -79,38 +78,45 @@ func (b *benchmark) changedLabels() {
 			others := slices.DeleteFunc(slices.Clone(labels), func(l string) bool { return slices.Contains(noisy.Rows[i].Labels, l) })
 			noisy.Rows[i].Labels = []string{others[random.IntN(len(others))]}
 		}
-		ranked, _ := review.Doubts(noisy, noisy.Fresh())
+		ranked, _, _ := review.Doubts(ctx, noisy) // it fails only when cancelled
 		found := slices.DeleteFunc(ranked[:n/10], func(i int) bool { return !slices.Contains(changed, i) })
 		return float64(len(found)) / float64(len(changed))
 	})
 }
 
-// picks takes the training rows for unlabelled ones, and reveals the labels of those picked.
-func (b *benchmark) picks(ctx context.Context) {
+// picks takes the training rows for unlabelled ones, and reveals the labels of those picked. A head
+// is fitted on them once with the model's own, and once without, as for new labels.
+func (b *benchmark) picks() {
+	fmt.Print("\n| Sentences labelled | The model's labels: picked | At random | As new labels: picked | At random |\n|---|---|---|---|---|\n")
 	for _, n := range []int{50, 100, 200} {
-		// Picks are not random, so each draw offers both methods another three quarters of the rows.
-		pool := func(random *rand.Rand) adapt.Encoded {
-			pool := b.train.Pick(random.Perm(len(b.train.Rows))[:len(b.train.Rows)*3/4])
-			for i := range pool.Rows {
-				pool.Rows[i].Doc = ""
+		fmt.Printf("| %d |", n)
+		for _, scheme := range []func(adapt.Encoded) adapt.Scheme{adapt.Encoded.Inherited, adapt.Encoded.Fresh} {
+			for _, picked := range []bool{true, false} {
+				mean, spread := stat.MeanStdDev(b.draw(func(random *rand.Rand) float64 {
+					e := b.pool(random)
+					rows := random.Perm(len(e.Rows))[:n]
+					if picked {
+						rows = review.Picks(e, n)
+					}
+					e = e.Pick(rows)
+					head, _ := e.Fit(scheme(e))
+					return head.Answers(b.judge).Report().MacroF1
+				}), nil)
+				fmt.Printf(" %.1f ± %.1f |", mean, spread)
 			}
-			return pool
 		}
-		b.repeat(fmt.Sprintf("Macro F1 with %d picked sentences", n), func(random *rand.Rand) float64 {
-			e := pool(random)
-			picked, _ := review.Picks(ctx, e, n) // it fails only when cancelled
-			return b.fitted(e.Pick(picked))
-		})
-		b.repeat(fmt.Sprintf("Macro F1 with %d random sentences", n), func(random *rand.Rand) float64 {
-			e := pool(random)
-			return b.fitted(e.Pick(random.Perm(len(e.Rows))[:n]))
-		})
+		fmt.Println()
 	}
 }
 
-func (b *benchmark) fitted(e adapt.Encoded) float64 {
-	head, _ := e.Fit(e.Inherited())
-	return head.Answers(b.judge).Report().MacroF1
+// pool is three quarters of the training rows, as loose sentences. Picks are not random, so only
+// another pool gives other picks.
+func (b *benchmark) pool(random *rand.Rand) adapt.Encoded {
+	pool := b.train.Pick(random.Perm(len(b.train.Rows))[:len(b.train.Rows)*3/4])
+	for i := range pool.Rows {
+		pool.Rows[i].Doc = ""
+	}
+	return pool
 }
 
 func (b *benchmark) reports(ctx context.Context) {
@@ -126,10 +132,9 @@ func (b *benchmark) reports(ctx context.Context) {
 		f1, _ := b.adapted(ctx, b.train.Pick(rows))
 		return f1
 	})
-	start := time.Now()
 	f1, o := b.adapted(ctx, b.train)
-	fmt.Printf("Macro F1 after adapting to all %d reports: %.1f (adapt showed %.1f before and %.1f after; %.1f s without encoding)\n",
-		count, 100*f1, 100*o.Before.MacroF1, 100*o.After.MacroF1, time.Since(start).Seconds())
+	fmt.Printf("Macro F1 after adapting to all %d reports: %.1f (adapt showed %.1f before and %.1f after)\n",
+		count, 100*f1, 100*o.Before.MacroF1, 100*o.After.MacroF1)
 }
 
 // adapted judges the head that adapt would keep.
@@ -141,11 +146,17 @@ func (b *benchmark) adapted(ctx context.Context, e adapt.Encoded) (float64, adap
 	return o.Answers(b.judge).Report().MacroF1, o
 }
 
-func (b *benchmark) repeat(name string, measure func(*rand.Rand) float64) {
+// draw returns a measure in percent, once for each seed.
+func (b *benchmark) draw(measure func(*rand.Rand) float64) []float64 {
 	values := make([]float64, b.Draws)
 	for draw := range values {
 		values[draw] = 100 * measure(rand.New(rand.NewPCG(uint64(draw), 8)))
 	}
+	return values
+}
+
+func (b *benchmark) repeat(name string, measure func(*rand.Rand) float64) {
+	values := b.draw(measure)
 	mean, spread := stat.MeanStdDev(values, nil)
 	fmt.Printf("%s: %.1f ± %.1f (%.1f to %.1f)\n", name, mean, spread, slices.Min(values), slices.Max(values))
 }

@@ -44,12 +44,13 @@ type Outcome struct {
 // Adapt fits a head on all the rows, which must pass Check.
 func (e Encoded) Adapt(ctx context.Context) (Outcome, error) {
 	o, scheme := Outcome{Before: e.Answers().Report()}, e.Inherited()
-	trial, err := e.CrossValidate(ctx, scheme, 1)
+	groups, _ := e.Groups()
+	trial, err := e.crossValidate(ctx, scheme, groups, 1)
 	if err != nil {
 		return o, err
 	}
 	o.After = trial.Report
-	o.Head, _ = e.Fit(scheme)
+	o.Head, _ = e.fit(scheme, groups)
 	return o, ctx.Err()
 }
 
@@ -69,8 +70,8 @@ func (e Encoded) Improve(ctx context.Context, file []byte) ([]byte, summary.Summ
 	if err != nil || !told.Better {
 		return file, told, err
 	}
-	told.Added, told.Dropped = without(o.labels, e.Model.Labels), without(e.Model.Labels, o.labels)
-	told.PlacesDropped = len(e.Model.Places.Priors) > 0 && len(o.places.Priors) == 0
+	told.Added, told.Dropped = without(o.rule.Labels, e.Model.Labels), without(e.Model.Labels, o.rule.Labels)
+	told.PlacesDropped = len(e.Model.Places.Priors) > 0 && len(o.rule.Places.Priors) == 0
 	file, err = e.rewrite(file, o.Head)
 	return file, told, err
 }
@@ -86,7 +87,7 @@ func (e Encoded) rewrite(file []byte, h Head) ([]byte, error) {
 	}
 	h.fitted.Install(m)
 	m.Unit = labelled.Unit(e.Rows)
-	m.Labels, m.Thresholds, m.NeverEmpty, m.Places = h.labels, h.thresholds, h.neverEmpty, h.places
+	m.Labels, m.Thresholds, m.NeverEmpty, m.Places = h.rule.Labels, h.rule.Thresholds, h.rule.NeverEmpty, h.rule.Places
 	training := m.Origin.Training
 	training["adapted"] = strings.TrimPrefix(fmt.Sprintf("%s, then on %d rows", training["adapted"], len(e.Rows)), ", then ")
 	training["thresholds"] = "chosen by cross-validation"

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"slices"
 
-	"shiwake/shared/choice"
 	"shiwake/shared/classifier"
 	"shiwake/shared/labelled"
 	"shiwake/shared/metrics"
-	"shiwake/shared/place"
 	"shiwake/shared/refit"
 )
 
@@ -57,30 +55,5 @@ func (e Encoded) Groups() (groups []int, count int) {
 	return refit.Groups(labelled.Docs(e.Rows), labelled.Texts(e.Rows))
 }
 
-// Answers are a head's scores for some rows, each in its place, and how its choices compare.
-type Answers struct {
-	Scores [][]float32 // (rows, known labels)
-	metrics.Comparison
-}
-
 // Answers returns the model's own answers.
-func (e Encoded) Answers() Answers {
-	return rule{e.Model.Labels, e.Model.Thresholds, e.Model.NeverEmpty, e.Model.Places}.answer(e.Rows, e.Scores)
-}
-
-// rule is all that leads from a head's scores to labels.
-type rule struct {
-	labels     []string
-	thresholds []float32
-	neverEmpty bool
-	places     place.Table
-}
-
-func (r rule) answer(rows []labelled.Row, scores [][]float32) Answers {
-	scores = r.places.Placed(scores, labelled.Docs(rows))
-	chosen := make([][]int, len(rows))
-	for i := range rows {
-		chosen[i] = choice.Choose(scores[i], r.thresholds, r.neverEmpty)
-	}
-	return Answers{scores, metrics.Compare(r.labels, rows, chosen)}
-}
+func (e Encoded) Answers() metrics.Answers { return metrics.RuleOf(e.Model).Answer(e.Rows, e.Scores) }

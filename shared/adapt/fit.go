@@ -37,16 +37,16 @@ func (e Encoded) Check() error {
 
 // Head is a new head with its rule.
 type Head struct {
-	rule
+	rule   metrics.Rule
 	fitted *refit.Fitted
 }
 
 // Fit needs rows from at least two groups. It also answers each row by a head that did not learn
 // from its group, though the thresholds did.
-func (e Encoded) Fit(s Scheme) (Head, Answers) {
+func (e Encoded) Fit(s Scheme) (Head, metrics.Answers) {
 	groups, _ := e.Groups()
 	h, heldOut := e.fit(s, groups)
-	return h, h.answer(e.Rows, heldOut)
+	return h, h.rule.Answer(e.Rows, heldOut)
 }
 
 func (e Encoded) fit(s Scheme, groups []int) (h Head, heldOut [][]float32) {
@@ -54,21 +54,21 @@ func (e Encoded) fit(s Scheme, groups []int) (h Head, heldOut [][]float32) {
 	for i := range examples {
 		examples[i].Labels, examples[i].Group = gold[i], groups[i]
 	}
-	h.labels, h.neverEmpty = s.Labels, labelled.AllLabelled(e.Rows)
+	h.rule.Labels, h.rule.NeverEmpty = s.Labels, labelled.AllLabelled(e.Rows)
 	h.fitted, heldOut = refit.Fit(examples, s.From)
-	scored, docs := metrics.Scored{Scores: heldOut, Gold: gold, NeverEmpty: h.neverEmpty}, labelled.Docs(e.Rows)
+	scored, docs := metrics.Scored{Scores: heldOut, Gold: gold, NeverEmpty: h.rule.NeverEmpty}, labelled.Docs(e.Rows)
 	if labelled.Unit(e.Rows) == modelfile.Sentence {
 		if places := place.CountRows(gold, docs, len(s.Labels)); places.Priors == nil {
-			h.places = e.inheritedPlaces(s) // loose sentences say nothing against the old table
+			h.rule.Places = e.Model.Places.Relabel(s.From) // loose sentences say nothing against the old table
 		} else if placed, pays := scored.InPlace(places, docs); pays {
-			h.places, scored = places, placed
+			h.rule.Places, scored = places, placed
 		}
 	}
 	taught := metrics.Uses(gold, len(s.Labels))
-	h.thresholds = scored.Calibrated(taught)
+	h.rule.Thresholds = scored.Calibrated(taught)
 	for label, from := range s.From {
 		if from != refit.New && taught[label] == 0 { // the rows say nothing about it
-			h.thresholds[label] = e.Model.Thresholds[from]
+			h.rule.Thresholds[label] = e.Model.Thresholds[from]
 		}
 	}
 	return h, heldOut
@@ -83,4 +83,6 @@ func (e Encoded) examples() []refit.Example {
 }
 
 // Answers returns the head's answers to rows that the same model encoded.
-func (h Head) Answers(e Encoded) Answers { return h.answer(e.Rows, h.fitted.Scores(e.examples())) }
+func (h Head) Answers(e Encoded) metrics.Answers {
+	return h.rule.Answer(e.Rows, h.fitted.Scores(e.examples()))
+}

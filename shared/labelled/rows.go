@@ -43,14 +43,14 @@ func AllLabelled(rows []Row) bool {
 // Unit is Sentence where nearly every row is one sentence.
 func Unit(rows []Row) modelfile.Unit {
 	const nearlyAll = 0.9
-	single := 0
+	single := len(rows) // at most
 	for _, row := range rows {
-		if len(sentence.Split(row.Text)) <= 1 {
-			single++
+		if len(sentence.Split(row.Text)) > 1 {
+			single--
+		}
+		if float64(single) < nearlyAll*float64(len(rows)) {
+			return modelfile.Document
 		}
 	}
-	if float64(single) >= nearlyAll*float64(len(rows)) {
-		return modelfile.Sentence
-	}
-	return modelfile.Document
+	return modelfile.Sentence
 }

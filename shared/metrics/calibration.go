@@ -16,7 +16,10 @@ type Calibration [len(binEdges) + 1]struct {
 // Add counts one row's scores, (known labels).
 func (c *Calibration) Add(gold []int, scores []float32) {
 	for label, score := range scores {
-		i, _ := slices.BinarySearch(binEdges[:], score)
+		i := 0 // with many labels, nearly all scores lie in the first bin
+		for i < len(binEdges) && binEdges[i] < score {
+			i++
+		}
 		c[i].count++
 		c[i].sum += float64(score)
 		if slices.Contains(gold, label) {

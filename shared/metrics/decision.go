@@ -70,4 +70,7 @@ func (s Scored) LogLoss() (sum float64) {
 // Logit is the log odds of a score. It is finite even for 0 and 1, which a float32 score may be.
 func Logit(p float32) float64 { return math.Log(bounded(p) / (1 - bounded(p))) }
 
+// Sigmoid undoes Logit.
+func Sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
+
 func bounded(p float32) float64 { return min(max(float64(p), 1e-20), 1-3e-8) }

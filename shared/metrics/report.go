@@ -31,27 +31,23 @@ type LabelReport struct {
 
 // Evaluate classifies each row as one unit and compares the answer with its labels.
 func Evaluate(ctx context.Context, model *classifier.Classifier, rows []labelled.Row) (Report, error) {
-	known := model.Info().Labels
-	labels, chosen := labelled.NewLabels(known), make([][]int, 0, len(rows))
+	rule := RuleOf(model.Info())
+	labels, chosen := labelled.NewLabels(rule.Labels), make([][]int, 0, len(rows))
 	var calibration Calibration
-	scores := make([]float32, len(known))
 	for chunk := range chunks(rows) {
 		if err := ctx.Err(); err != nil {
 			return Report{}, err
 		}
-		results, err := model.Classify(labelled.Texts(chunk), classifier.Options{NoSplit: true, AllScores: true, Docs: labelled.Docs(chunk)})
+		scores, err := model.Scores(labelled.Texts(chunk))
 		if err != nil {
 			return Report{}, err
 		}
-		for i, result := range results {
-			for label, name := range known {
-				scores[label] = result.Scores[name]
-			}
-			calibration.Add(labels.Numbers(chunk[i].Labels), scores)
-			chosen = append(chosen, labels.Numbers(result.Labels))
+		for i, placed := range rule.place(chunk, scores) {
+			calibration.Add(labels.Numbers(chunk[i].Labels), placed)
+			chosen = append(chosen, rule.choose(placed))
 		}
 	}
-	report := Compare(known, rows, chosen).Report()
+	report := Compare(rule.Labels, rows, chosen).Report()
 	report.ECE = calibration.ECE()
 	return report, nil
 }

@@ -47,7 +47,7 @@ func (s Scored) Tune() (thresholds []float32, macroF1 float64) {
 }
 
 func threshold(candidate float64) float32 {
-	return float32(1 / (1 + math.Exp(-lowestLogit-candidate*logitStep)))
+	return float32(Sigmoid(lowestLogit + candidate*logitStep))
 }
 
 func (s Scored) tally(threshold float32) Tally {

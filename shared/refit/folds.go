@@ -51,6 +51,13 @@ func Deal(groups []int, n int) [][]int {
 	return slices.DeleteFunc(parts, func(part []int) bool { return part == nil })
 }
 
+// Without returns the rows of all parts but one, in ascending order.
+func Without(parts [][]int, one int) []int {
+	rows := slices.Concat(slices.Concat(parts[:one], parts[one+1:])...)
+	slices.Sort(rows)
+	return rows
+}
+
 // Pick returns the items at the indices.
 func Pick[T any](items []T, indices []int) []T {
 	picked := make([]T, len(indices))

@@ -7,10 +7,10 @@ package refit
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
+
+	"shiwake/shared/cores"
 )
 
 // New marks a label for which the old head has no score.
@@ -34,51 +34,53 @@ type Fitted struct {
 // Fit needs examples from at least two groups. from gives each label's index among the old head's
 // scores, or New. Each example's held-out scores come from directions that never saw its group.
 func Fit(examples []Example, from []int) (f *Fitted, heldOut [][]float32) {
-	directions, outputs := crossRidge(examples, len(from))
+	directions, heldOut := crossRidge(examples, len(from))
 	f = &Fitted{from, directions, make([]blend, len(from))}
-	inputs, present := make([]features, len(examples)), make([]bool, len(examples))
-	column := make([]float64, len(examples))
-	for label := range from {
-		for i := range examples {
-			column[i] = float64(outputs[i][label])
+	having := make([][]int, len(from))
+	for i, e := range examples {
+		for _, label := range e.Labels {
+			having[label] = append(having[label], i)
 		}
-		// In units of their spread, one prior suits the outputs of rare and frequent labels.
-		scale := 0.0
-		if spread := stat.PopStdDev(column, nil); spread > 1e-9 {
-			scale = 1 / spread
-		}
-		for i, e := range examples {
-			inputs[i], present[i] = f.features(e, label, column[i]*scale), slices.Contains(e.Labels, label)
-		}
-		b := fitBlend(inputs, present, from[label] != New)
-		for i, x := range inputs {
-			outputs[i][label] = float32(sigmoid(b.logit(x)))
-		}
-		b[ridgeOutput] *= scale
-		f.blends[label] = b
 	}
-	return f, outputs
+	const together = 16 // labels whose scores share a cache line
+	cores.Spread((len(from)+together-1)/together, func() func(int) {
+		cases := make([]blendCase, len(examples))
+		return func(job int) {
+			for label := job * together; label < min((job+1)*together, len(from)); label++ {
+				for i := range examples {
+					cases[i] = blendCase{features: f.features(&examples[i], label, heldOut[i][label]), weight: 1}
+				}
+				for _, i := range having[label] {
+					cases[i].present = true
+				}
+				b := fitBlend(cases, from[label] != New)
+				for i := range cases {
+					heldOut[i][label] = b.score(cases[i].features)
+				}
+				f.blends[label] = b
+			}
+		}
+	})
+	return f, heldOut
 }
 
 // Scores gives each example a score for every label.
 func (f *Fitted) Scores(examples []Example) [][]float32 {
 	scores := project(examples, f.directions)
-	for i, e := range examples {
+	cores.Each(len(examples), func(i int) {
 		for label, b := range f.blends {
-			scores[i][label] = float32(sigmoid(b.logit(f.features(e, label, float64(scores[i][label])))))
+			scores[i][label] = b.score(f.features(&examples[i], label, scores[i][label]))
 		}
-	}
+	})
 	return scores
 }
 
-func (f *Fitted) features(e Example, label int, output float64) features {
-	x := features{ridgeOutput: output, constant: 1}
+func (f *Fitted) features(e *Example, label int, output float32) features {
+	x := features{ridgeOutput: float64(output), constant: 1}
 	if old := f.from[label]; old != New {
-		const margin = 1e-7 // a float32 score may be exactly 0 or 1
+		const margin = 1e-7 // so that one sure mistake cannot outweigh all other rows
 		p := min(max(float64(e.Scores[old]), margin), 1-margin)
 		x[oldLogit] = math.Log(p / (1 - p))
 	}
 	return x
 }
-
-func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }

@@ -108,6 +108,22 @@ func TestOldScoresCarryWhatTheVectorsLack(t *testing.T) {
 	assert.InDelta(t, 1, accuracy(examples, f.Scores(examples)), 0)
 }
 
+func TestThinningKeepsARareLabelCalibrated(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	cases, yes := make([]blendCase, 50_000), 0
+	for i := range cases {
+		x := features{oldLogit: 2*r.NormFloat64() - 7, ridgeOutput: r.NormFloat64(), constant: 1}
+		if cases[i] = (blendCase{x, r.Float32() < (blend{0.8, 0.5, -1.5}).score(x), 1}); cases[i].present {
+			yes++
+		}
+	}
+	prior := blend{oldLogit: 1}
+	thinned := sample(cases, 1, prior, yes)
+	assert.Less(t, len(thinned), len(cases)/10)
+	want, got := newton(prior, cases), newton(prior, thinned)
+	assert.InDeltaSlice(t, want[:], got[:], 0.1)
+}
+
 func TestHeadGivesTheFittedScores(t *testing.T) {
 	texts := []string{" "}
 	for i := range 60 {

@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"shiwake/shared/cores"
 )
 
 // ridgePenalty is in units of the vectors' total variance, so it suits any encoder's scale.
@@ -12,7 +14,7 @@ import (
 const ridgePenalty = 0.5
 
 // blockRows bounds the memory of a matrix product.
-const blockRows = 1024
+const blockRows = 256
 
 // moments are sums over examples of a vector x, with a 1 appended, and its labels y. They add up,
 // so every fold's regression comes from one pass over the rows.
@@ -34,22 +36,25 @@ func crossRidge(examples []Example, labels int) (directions *mat.Dense, outputs 
 	}
 	width, folds := len(examples[0].Vector), Deal(groups, Folds)
 	sums := make([]moments, len(folds))
-	for k, fold := range folds {
+	cores.Each(len(folds), func(k int) {
 		sums[k] = newMoments(width, labels)
-		sums[k].add(Pick(examples, fold))
-	}
-	directions, outputs = mat.NewDense(width+1, labels, nil), make([][]float32, len(examples))
-	for k, fold := range folds {
+		sums[k].add(Pick(examples, folds[k]))
+	})
+	own, outputs := make([]*mat.Dense, len(folds)), make([][]float32, len(examples))
+	cores.Each(len(folds), func(k int) {
 		rest := newMoments(width, labels)
 		for _, m := range slices.Concat(sums[:k], sums[k+1:]) {
 			rest.xx.AddSym(rest.xx, m.xx)
 			rest.yx.Add(rest.yx, m.yx)
 		}
-		own := rest.solve()
-		for i, row := range project(Pick(examples, fold), own) {
-			outputs[fold[i]] = row
+		own[k] = rest.solve()
+		for i, row := range project(Pick(examples, folds[k]), own[k]) {
+			outputs[folds[k][i]] = row
 		}
-		directions.Add(directions, own)
+	})
+	directions = mat.NewDense(width+1, labels, nil)
+	for _, d := range own {
+		directions.Add(directions, d)
 	}
 	directions.Scale(1/float64(len(folds)), directions)
 	return directions, outputs
@@ -98,8 +103,9 @@ func (m moments) solve() *mat.Dense {
 
 // project returns each example's output along each direction.
 func project(examples []Example, directions *mat.Dense) (outputs [][]float32) {
+	var product mat.Dense
 	for block := range slices.Chunk(examples, blockRows) {
-		var product mat.Dense
+		product.Reset()
 		product.Mul(stack(block), directions)
 		for i := range block {
 			outputs = append(outputs, convert[float32](product.RawRowView(i)))
@@ -112,7 +118,11 @@ func project(examples []Example, directions *mat.Dense) (outputs [][]float32) {
 func stack(examples []Example) *mat.Dense {
 	x := mat.NewDense(len(examples), len(examples[0].Vector)+1, nil)
 	for i, e := range examples {
-		x.SetRow(i, append(convert[float64](e.Vector), 1))
+		row := x.RawRowView(i)
+		for j, value := range e.Vector {
+			row[j] = float64(value)
+		}
+		row[len(e.Vector)] = 1
 	}
 	return x
 }

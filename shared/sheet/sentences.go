@@ -12,8 +12,9 @@ import (
 	"shiwake/shared/table"
 )
 
-// A result has at least its ten highest scores, so a model this small has all of them.
-const fewLabels = 10
+// FewLabels is the most labels that each get a column of scores unasked. A result has its ten highest
+// scores, so it has all of a model this small.
+const FewLabels = 10
 
 // sentenceRows writes a row for each sentence, or for each input that was not split.
 type sentenceRows struct {
@@ -42,7 +43,7 @@ func newSentenceRows(f file, o Options) (*sentenceRows, error) {
 		added = append(added, "text")
 	}
 	added = append(added, "labels")
-	if o.AllScores || len(o.Labels) <= fewLabels {
+	if o.AllScores || len(o.Labels) <= FewLabels {
 		s.scored = o.Labels
 	} else {
 		added = append(added, "scores")

@@ -13,6 +13,7 @@ import (
 
 	"shiwake/shared/adapt"
 	"shiwake/shared/classifier"
+	"shiwake/shared/metrics"
 	"shiwake/shared/refit"
 	"shiwake/shared/seen"
 	"shiwake/shared/sheet"
@@ -35,7 +36,7 @@ type reviewCmd struct {
 
 // reviewList is rows in the order in which to look at them.
 type reviewList struct {
-	adapt.Answers
+	metrics.Answers
 	rows       []table.Row
 	ranked     []int
 	unlabelled bool
@@ -103,12 +104,14 @@ func (c *reviewCmd) doubts(ctx context.Context, model *classifier.Classifier, lo
 		fmt.Fprintln(log, "The model does not record which rows it was trained on. If it was trained on these, its vectors may hide their mistakes.")
 	}
 	list := reviewList{rows: e.Rows}
-	list.ranked, list.Answers = review.Doubts(e, e.Fresh())
+	if list.ranked, list.Answers, err = review.Doubts(ctx, e); err != nil {
+		return list, err
+	}
 	fmt.Fprintln(log, `The rows most likely to be mislabelled come first. Correct the "labels" column.`)
 	if list.hasReports() {
 		fmt.Fprintln(log, `Then sort the sheet by "row", so that each report's sentences are in order for training.`)
 	}
-	return list, ctx.Err()
+	return list, nil
 }
 
 func (c *reviewCmd) picks(ctx context.Context, model *classifier.Classifier, log io.Writer) (reviewList, error) {
@@ -120,13 +123,10 @@ func (c *reviewCmd) picks(ctx context.Context, model *classifier.Classifier, log
 	if err != nil {
 		return reviewList{}, fmt.Errorf("%s: %w", c.Data, err)
 	}
-	list := reviewList{Answers: e.Answers(), rows: rows, unlabelled: true}
-	if list.ranked, err = review.Picks(ctx, e, *cmp.Or(c.Picks, new(defaultPicks))); err != nil {
-		return list, err
-	}
+	list := reviewList{Answers: e.Answers(), rows: rows, ranked: review.Picks(e, *cmp.Or(c.Picks, new(defaultPicks))), unlabelled: true}
 	fmt.Fprintf(log, "%s: taken as unlabelled; of its %d %ss, %d are picked. Their \"labels\" are the model's guesses, so check every one.\n",
 		c.Data, len(rows), e.Model.Unit, len(list.ranked))
-	return list, nil
+	return list, ctx.Err()
 }
 
 func (l reviewList) hasReports() bool {
@@ -151,7 +151,9 @@ func (l reviewList) write(out io.Writer, format sheet.Format) error {
 			result.Labels = suggested
 		}
 		for label, score := range l.Scores[i] {
-			result.Scores[l.Labels[label]] = score
+			if len(l.Labels) <= sheet.FewLabels || slices.Contains(l.Gold[i], label) || slices.Contains(l.Chosen[i], label) {
+				result.Scores[l.Labels[label]] = score
+			}
 		}
 		cells := []string{strconv.Itoa(rank + 1), strconv.Itoa(row.Line), row.Text, join(suggested)}
 		if withDocs { // an empty id would be read as that of the row above

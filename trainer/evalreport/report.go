@@ -12,10 +12,10 @@ import (
 	"slices"
 
 	"shiwake/shared/adapt"
+	"shiwake/shared/labelled"
 	"shiwake/shared/metrics"
 	"shiwake/shared/refit"
 	"shiwake/shared/seen"
-	"shiwake/shared/table"
 )
 
 //go:embed report.html
@@ -52,7 +52,7 @@ type band struct {
 }
 
 type mistake struct {
-	table.Row
+	labelled.Row
 	Missed, Added []string
 	cost          float64
 }
@@ -83,7 +83,7 @@ func New(ctx context.Context, data, model string, e adapt.Encoded) (*Report, err
 	return r, err
 }
 
-func (r *Report) addLabels(a adapt.Answers) {
+func (r *Report) addLabels(a metrics.Answers) {
 	tally := a.Tally()
 	order := make([]int, len(tally))
 	for i := range order {
@@ -128,7 +128,7 @@ func (r *Report) addBands(tally metrics.Tally) {
 }
 
 // addErrors ranks wrong rows by the distance of their wrong labels' scores from the truth.
-func (r *Report) addErrors(rows []table.Row, a adapt.Answers) {
+func (r *Report) addErrors(rows []labelled.Row, a metrics.Answers) {
 	for i, row := range rows {
 		m := mistake{Row: row}
 		for _, l := range a.Gold[i] {
