@@ -42,8 +42,8 @@ type grid struct {
 	header func() []string // grows when a JSON row brings a new key
 	sample []row           // the first rows, which next yields too
 	next   func() (row, error)
-	merges func() ([]merge, error) // nil but for a workbook
-	close  func()                  // likewise
+	merges func() []merge // nil but for a workbook; for after the last row
+	close  func()         // likewise
 	json   bool
 	plain  bool // prose, not a table
 }

@@ -24,7 +24,7 @@ func ReadLabelled(name string, r io.Reader, named Columns) (rows []Row, chosen C
 	if err := t.nominateColumns(named); err != nil {
 		return nil, chosen, err
 	}
-	for _, step := range []func() error{t.readRows, t.settleColumns, t.fillMerges, t.resolveLabels} {
+	for _, step := range []func() error{t.readRows, t.settleColumns, t.resolveLabels} {
 		if err := step(); err != nil {
 			return nil, chosen, err
 		}
@@ -117,7 +117,7 @@ func (t *labelledTable) readRows() error {
 		if len(t.rows) == MaxRows {
 			return errorAt(g.file, r.at, "more than %d rows; use a part of them", MaxRows)
 		}
-		if len(r.cells) > 2 && !g.json { // or the whole line would stay in memory
+		if !g.json && r.size() > 2*len(text) { // or the whole line would stay in memory
 			text = strings.Clone(text)
 		}
 		t.rows, t.places = append(t.rows, Row{Text: text, Doc: doc, Line: r.at.number()}), append(t.places, r.at)
@@ -152,13 +152,11 @@ func (t *labelledTable) losesData(r row) bool {
 }
 
 // fillMerges gives a merged label cell to every row that it spans.
-func (t *labelledTable) fillMerges() error {
-	// Finding the merged cells means reading the sheet again.
-	if t.grid.merges == nil || len(t.ticks) == 0 && !slices.Contains(t.cells, emptyCell) {
-		return nil
+func (t *labelledTable) fillMerges() {
+	if t.grid.merges == nil {
+		return
 	}
-	merges, err := t.grid.merges()
-	for _, m := range merges {
+	for _, m := range t.grid.merges() {
 		top := sort.Search(len(t.rows), func(i int) bool { return t.rows[i].Line >= m.top })
 		if top == len(t.rows) || t.rows[top].Line != m.top {
 			continue
@@ -172,10 +170,10 @@ func (t *labelledTable) fillMerges() error {
 			}
 		}
 	}
-	return err
 }
 
 func (t *labelledTable) resolveLabels() error {
+	t.fillMerges()
 	labelsOf, err := t.labels.resolve(t.grid.file)
 	if err != nil {
 		return err

@@ -3,11 +3,12 @@ package table
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/xml"
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -17,6 +18,8 @@ type workbook struct {
 	file    string
 	book    *excelize.File
 	readers []*excelize.Rows
+	scanned func() (map[string][]merge, error) // waits for scanSheets
+	stop    context.CancelFunc
 }
 
 func openWorkbook(file string, r io.Reader, named Columns) (*grid, error) {
@@ -24,15 +27,17 @@ func openWorkbook(file string, r io.Reader, named Columns) (*grid, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	if len(data) > MaxWorkbookBytes || unpackedSize(data) > MaxUnpackedWorkbook {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if len(data) > MaxWorkbookBytes || err == nil && unpackedSize(archive) > MaxUnpackedWorkbook {
 		return nil, fmt.Errorf("%s: the workbook is over the limit of %d MiB, or of %d MiB unpacked; save the sheet as CSV",
 			file, MaxWorkbookBytes>>20, MaxUnpackedWorkbook>>20)
+	} else if err != nil {
+		return nil, unreadableWorkbook(file, err)
 	}
-	w := &workbook{file: file}
+	ctx, stop := context.WithCancel(context.Background())
+	w := &workbook{file: file, stop: stop, scanned: sync.OnceValues(func() (map[string][]merge, error) { return scanSheets(ctx, archive) })}
+	go func() { _, _ = w.scanned() }() // on another core, while the rows are read
 	err = w.try(func() (err error) {
-		if err := checkSheets(data); err != nil {
-			return err
-		}
 		w.book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{
 			ShortDatePattern: "yyyy-mm-dd",
 			CultureInfo:      excelize.CultureNameJaJP,
@@ -52,34 +57,16 @@ func openWorkbook(file string, r io.Reader, named Columns) (*grid, error) {
 }
 
 // unpackedSize is what the archive declares; archive/zip refuses an entry that holds more.
-func unpackedSize(data []byte) (size uint64) {
-	if archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data))); err == nil {
-		for _, entry := range archive.File {
-			size += min(entry.UncompressedSize64, MaxUnpackedWorkbook+1)
-		}
+func unpackedSize(archive *zip.Reader) (size uint64) {
+	for _, entry := range archive.File {
+		size += min(entry.UncompressedSize64, MaxUnpackedWorkbook+1)
 	}
 	return size
 }
 
-// checkSheets refuses malformed XML, which excelize takes for the end of the rows.
-func checkSheets(data []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return err
-	}
-	for _, entry := range archive.File {
-		if name := strings.ToLower(entry.Name); !strings.Contains(name, "worksheets") || !strings.HasSuffix(name, ".xml") {
-			continue
-		}
-		sheet, err := entry.Open()
-		if err == nil {
-			err = xml.NewDecoder(sheet).Decode(&struct{}{})
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// unreadableWorkbook does not wrap its cause: an io.EOF in it would pass for the end of the rows.
+func unreadableWorkbook(file string, cause error) error {
+	return fmt.Errorf("%s: not a readable XLSX workbook (%s); open it in Excel and save it as XLSX or CSV", file, cause.Error())
 }
 
 // try makes a call into excelize, which may panic on a damaged file.
@@ -89,8 +76,7 @@ func (w *workbook) try(call func() error) (err error) {
 			err = fmt.Errorf("%v", fault)
 		}
 		if err != nil {
-			// Not wrapped: an io.EOF in it would pass for the end of the rows.
-			err = fmt.Errorf("%s: not a readable XLSX workbook (%s); open it in Excel and save it as XLSX or CSV", w.file, err.Error())
+			err = unreadableWorkbook(w.file, err)
 		}
 	}()
 	return call()
@@ -98,6 +84,7 @@ func (w *workbook) try(call func() error) (err error) {
 
 // close removes the temporary files that hold large sheets.
 func (w *workbook) close() {
+	w.stop()
 	for _, rows := range w.readers {
 		_ = rows.Close()
 	}
@@ -171,7 +158,8 @@ func (w *workbook) sheet(name string, named Columns) (*grid, error) {
 		var more bool
 		err = w.try(func() (err error) {
 			if more = rows.Next(); !more {
-				return rows.Error()
+				_, err = w.scanned() // only then is this known to be the end
+				return cmp.Or(err, rows.Error())
 			}
 			r.cells, err = rows.Columns()
 			return err
@@ -187,24 +175,11 @@ func (w *workbook) sheet(name string, named Columns) (*grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.sheet, g.merges = name, func() ([]merge, error) { return w.merges(name) }
+	g.sheet, g.merges = name, func() []merge {
+		merges, _ := w.scanned() // the end of the rows has reported any fault
+		return merges[name]
+	}
 	return g, nil
-}
-
-// merge is one cell that spans the rows from top to bottom.
-type merge struct{ column, top, bottom int }
-
-func (w *workbook) merges(sheet string) (merges []merge, err error) {
-	err = w.try(func() error {
-		cells, err := w.book.GetMergeCells(sheet, true)
-		for _, cell := range cells {
-			column, top, _ := excelize.CellNameToCoordinates(cell.GetStartAxis())
-			_, bottom, _ := excelize.CellNameToCoordinates(cell.GetEndAxis())
-			merges = append(merges, merge{column - 1, top, bottom})
-		}
-		return err
-	})
-	return merges, err
 }
 
 // letter names column c, from 0, as a spreadsheet does.

@@ -86,23 +86,46 @@ func TestHugeWorkbookIsRefusedUnopened(t *testing.T) {
 	assert.ErrorContains(t, err, "1024 MiB unpacked")
 }
 
-func TestMalformedSheetIsNotCutShort(t *testing.T) {
+// edited is a small workbook with one piece of its XML replaced.
+func edited(t *testing.T, old, new string) *bytes.Buffer {
 	book := excelize.NewFile()
-	fill(t, book, "Sheet1", []any{"text", "labels"}, []any{"a", "x"}, []any{"b", "y"})
+	fill(t, book, "Sheet1", []any{"text", "labels"}, []any{"a", "x"}, []any{"last", "x"})
 	sound := saved(t, book)
 	original, err := zip.NewReader(strings.NewReader(sound), int64(len(sound)))
 	require.NoError(t, err)
-	var damaged bytes.Buffer
-	archive := zip.NewWriter(&damaged)
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
 	for _, entry := range original.File {
 		content, err := fs.ReadFile(original, entry.Name)
 		require.NoError(t, err)
-		part, err := archive.Create(entry.Name)
+		part, err := archive.CreateHeader(&zip.FileHeader{Name: entry.Name})
 		require.NoError(t, err)
-		_, err = part.Write(bytes.Replace(content, []byte(`<row r="3"`), []byte(`& <row r="3"`), 1))
+		_, err = part.Write(bytes.Replace(content, []byte(old), []byte(new), 1))
 		require.NoError(t, err)
 	}
 	require.NoError(t, archive.Close())
-	_, _, err = ReadLabelled("a.xlsx", &damaged, Columns{})
-	assert.ErrorContains(t, err, "not a readable XLSX workbook")
+	return &file
+}
+
+func TestMalformedWorkbookIsNotCutShort(t *testing.T) {
+	for name, file := range map[string]*bytes.Buffer{
+		"sheet":         edited(t, `<row r="3"`, `& <row r="3"`),
+		"strings":       edited(t, `<t>last`, `<t>& last`),
+		"large strings": edited(t, `<t>last`, `<t>& last`+strings.Repeat(" ", excelize.StreamChunkSize)),
+	} {
+		r, err := Open("a.xlsx", file, Columns{})
+		if err == nil {
+			_, err = drain(r)
+		}
+		assert.ErrorContains(t, err, "not a readable XLSX workbook", name)
+	}
+}
+
+func TestASheetIsFoundByAnAbsolutePath(t *testing.T) {
+	file := edited(t, `Target="worksheets/sheet1.xml"`, `Target="/xl/worksheets/sheet1.xml"`)
+	archive, err := zip.NewReader(bytes.NewReader(file.Bytes()), int64(file.Len()))
+	require.NoError(t, err)
+	sheetAt, err := sheetParts(archive)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"xl/worksheets/sheet1.xml": "Sheet1"}, sheetAt)
 }

@@ -57,6 +57,6 @@ func TestInspectDrawsTheLongTail(t *testing.T) {
 	}
 	out, _ := newClassifyFixture(t, map[string]string{"tags.jsonl": rows.String()}).succeed("inspect tags.jsonl")
 	assert.Regexp(t, `1  # +21 to 50\n(.*\n){4} +30  #{30}  1\n`, out)
-	assert.Contains(t, out, "Labels with at most 20 rows: 30.")
+	assert.Contains(t, out, `Labels with at most 20 rows: 30 ("tag0", `)
 	assert.NotContains(t, out, "\x1b")
 }

@@ -4,14 +4,11 @@ package inspect
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"unicode/utf8"
 
 	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
-	"shiwake/shared/normalise"
-	"shiwake/shared/table"
 )
 
 const topPairs = 20
@@ -67,7 +64,7 @@ type Overlap struct {
 // File is rows with the name of their file.
 type File struct {
 	Name string
-	Rows []table.Row
+	Rows []labelled.Row
 }
 
 // Describe summarises the first file, which must have rows, and compares every two files.
@@ -80,7 +77,7 @@ func Describe(files []File) Summary {
 	}
 	s := Summary{
 		Rows: len(rows), Reports: len(indexes[0].docs), Unit: labelled.Unit(rows), Lengths: lengths(rows),
-		Labels: map[string]int{}, Duplicates: len(rows) - len(indexes[0].rowsOf), Conflicts: indexes[0].conflicts(),
+		Labels: map[string]int{}, Duplicates: len(rows) - len(indexes[0].first), Conflicts: indexes[0].conflicts(),
 	}
 	s.countLabels(rows)
 	for i, first := range indexes {
@@ -91,7 +88,7 @@ func Describe(files []File) Summary {
 	return s
 }
 
-func (s *Summary) countLabels(rows []table.Row) {
+func (s *Summary) countLabels(rows []labelled.Row) {
 	together := map[[2]string]int{}
 	for _, row := range rows {
 		if len(row.Labels) == 0 {
@@ -115,7 +112,7 @@ func (s *Summary) countLabels(rows []table.Row) {
 	s.Pairs = s.Pairs[:min(len(s.Pairs), topPairs)]
 }
 
-func lengths(rows []table.Row) Lengths {
+func lengths(rows []labelled.Row) Lengths {
 	n := make([]int, len(rows))
 	for i, row := range rows {
 		n[i] = utf8.RuneCountInString(row.Text)
@@ -123,59 +120,4 @@ func lengths(rows []table.Row) Lengths {
 	slices.Sort(n)
 	percentile := func(p int) int { return n[(len(n)*p+99)/100-1] }
 	return Lengths{n[0], percentile(50), percentile(95), percentile(100)}
-}
-
-// index finds a file's rows by their normalised text.
-type index struct {
-	File
-	texts  []string // (rows)
-	rowsOf map[string][]int
-	docs   map[string]bool
-}
-
-func newIndex(file File) index {
-	x := index{file, make([]string, len(file.Rows)), map[string][]int{}, map[string]bool{}}
-	for i, row := range file.Rows {
-		x.texts[i] = normalise.Text(row.Text)
-		x.rowsOf[x.texts[i]] = append(x.rowsOf[x.texts[i]], i)
-		if row.Doc != "" {
-			x.docs[row.Doc] = true
-		}
-	}
-	return x
-}
-
-func (x index) conflicts() (conflicts []Conflict) {
-	for first, text := range x.texts {
-		copies := x.rowsOf[text]
-		if len(copies) == 1 || copies[0] != first {
-			continue
-		}
-		var variants []Variant
-		numbers := map[string]int{}
-		for _, i := range copies {
-			labels := slices.Sorted(slices.Values(x.Rows[i].Labels))
-			key := list(labels)
-			if _, known := numbers[key]; !known {
-				numbers[key], variants = len(variants), append(variants, Variant{Labels: labels})
-			}
-			v := &variants[numbers[key]]
-			v.Lines = append(v.Lines, x.Rows[i].Line)
-		}
-		if len(variants) > 1 {
-			conflicts = append(conflicts, Conflict{x.Rows[first].Text, variants})
-		}
-	}
-	return conflicts
-}
-
-func (x index) overlap(other index) Overlap {
-	o := Overlap{Files: [2]string{x.Name, other.Name}}
-	for i, text := range other.texts {
-		if x.rowsOf[text] != nil {
-			o.Lines = append(o.Lines, other.Rows[i].Line)
-		}
-	}
-	o.Reports = slices.DeleteFunc(slices.Sorted(maps.Keys(other.docs)), func(doc string) bool { return !x.docs[doc] })
-	return o
 }
