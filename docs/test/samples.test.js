@@ -22,7 +22,7 @@ function makeFiles() {
   const corpus = readFileSync(join(root, "weights/corpus/factories.jsonl"), "utf8").trim().split("\n").map((line) => JSON.parse(line));
   const rows = corpus.slice(0, 80).map(({ doc, text }) => JSON.stringify({ doc, text }));
   const report = corpus.slice(80, 86).map(({ text }) => text).join("");
-  for (const name of ["report.txt", "報告書.txt", "new-reports/1.txt"]) writeFileSync(join(folder, name), report);
+  for (const name of ["report.txt", "new-reports/1.txt"]) writeFileSync(join(folder, name), report);
   cpSync(process.env.MODEL ?? assert.fail("Set MODEL, as `make test-manual` does."), join(folder, "model.safetensors"));
 
   const tables = { csv: ["reports", "held-out"], xlsx: ["reports", "train", "dev", "test", "mine", "報告書"], jsonl: ["confirmed"] };
@@ -39,6 +39,7 @@ const quote = (/** @type {string} */ text) => `'${text.replaceAll("'", `'\\''`)}
 /** @type {Record<string, (code: string, file: string) => string>} the shell code that runs a block, which is also in a file */
 const runners = {
   sh: (code) => code,
+  powershell: (code) => code.replaceAll(/^\.\\trainer(\.exe)?/gm, "trainer"), // calls of trainer read the same in bash
   js: (_, file) => `cp ${file} sample.mjs; node sample.mjs`,
   go: (_, file) => `command go build -C "$ROOT" -o "$PWD/sample" ${file}; ./sample`,
   csv: (_, file) => `trainer inspect ${file}`,
