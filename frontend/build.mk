@@ -10,7 +10,7 @@ PAGE_MODULES := frontend/js/calls.js frontend/js/program.js
 PAGE_BUNDLE = node_modules/.bin/esbuild $< --bundle --minify --log-level=warning --target=es2022,safari16.4 \
   --define:import.meta.url=undefined --alias:shiwake=./dist/js/index.js --alias:wasm-exec="$$(go env GOROOT)/lib/wasm/wasm_exec.js"
 
-.PHONY: page test-page bench-page
+.PHONY: page test-page bench-page page-picture
 .SECONDARY: $(addprefix $(PAGE_WORK)/,engine-worker.js sheet-worker.js adapt-worker.js) $(PAGE_PROGRAMS)
 
 page: $(PAGE_FILES)
@@ -62,6 +62,9 @@ test-page: bin/trainer $(TEST_MODEL)
 PAGE_BENCH_MODEL ?= $(READY_MADE)
 bench-page: bin/trainer $(PAGE_BENCH_MODEL)
 	MODEL=$(PAGE_BENCH_MODEL) node frontend/bench/page.js
+
+page-picture: bin/trainer
+	MODEL=$(READY_MADE) node frontend/bench/picture.js
 
 TESTS += test-page
 BENCHES += bench-page
