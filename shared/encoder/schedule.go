@@ -8,13 +8,8 @@ import (
 	"shiwake/shared/kernel"
 )
 
-const (
-	// A thread takes whole batches when there are this many for each. With fewer, the last would
-	// leave the others idle, so the threads share each operation instead.
-	batchesPerThread = 8
-	// maxSharing is the most threads that share an operation, each of which waits for the slowest.
-	maxSharing = 8
-)
+// maxSharing is the most threads that share an operation, each of which waits for the slowest.
+const maxSharing = 8
 
 // pool bounds scratch memory at one pass for each thread, however many callers there are.
 type pool struct {
@@ -58,7 +53,8 @@ func push[T any](p *pool, spares *[]*T, spare *T) {
 // queue is the windows of one call that no thread has taken yet.
 type queue struct {
 	mutex   sync.Mutex
-	windows [][]int32
+	batches batches
+	loads   []int // scratch for batches.spreadOver
 	out     []float32
 	pooled  bool // out has a row for each window, not for each token
 	sharing int  // threads for each batch
@@ -72,13 +68,13 @@ func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int, pooled 
 	if q == nil {
 		q = e.newQueue()
 	}
-	batches := min(len(windows), 1+tokens/kernel.BatchTokens)
-	threads := e.pool.claim(min(cap(e.pool.turns), batches*maxSharing))
-	workers := (threads + maxSharing - 1) / maxSharing
-	if batches >= threads*batchesPerThread {
-		workers = threads
+	threads := e.pool.claim(min(len(q.loads), maxSharing*min(len(windows), 1+tokens/kernel.BatchTokens)))
+	q.batches = batches{windows: windows, tokens: tokens}
+	workers := threads
+	if !q.batches.spreadOver(q.loads[:threads]) {
+		workers = (threads + maxSharing - 1) / maxSharing
 	}
-	q.windows, q.out, q.pooled, q.sharing = windows, out, pooled, threads/workers
+	q.out, q.pooled, q.sharing = out, pooled, threads/workers
 
 	q.workers.Add(workers)
 	for range workers - 1 {
@@ -91,12 +87,12 @@ func (e *Encoder) schedule(windows [][]int32, out []float32, tokens int, pooled 
 	if q.fault != nil {
 		panic(q.fault)
 	}
-	q.windows, q.out = nil, nil
+	q.batches, q.out = batches{}, nil
 	push(&e.pool, &e.pool.queues, q)
 }
 
 func (e *Encoder) newQueue() *queue {
-	q := &queue{}
+	q := &queue{loads: make([]int, cap(e.pool.turns))}
 	q.work = func() {
 		defer q.finish()
 		for windows, out := q.take(e.Width); len(windows) > 0; windows, out = q.take(e.Width) {
@@ -110,25 +106,19 @@ func (e *Encoder) newQueue() *queue {
 func (q *queue) finish() {
 	if fault := recover(); fault != nil {
 		q.mutex.Lock()
-		q.fault, q.windows = fault, nil
+		q.fault, q.batches = fault, batches{}
 		q.mutex.Unlock()
 	}
 	q.workers.Done()
 }
 
-// take returns the next batch. Only a single window makes one longer than kernel.BatchTokens.
+// take returns the next batch, and its part of the output.
 func (q *queue) take(width int) (windows [][]int32, out []float32) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	n := 0
-	for tokens := 0; n < len(q.windows); n++ {
-		if tokens += len(q.windows[n]); tokens > kernel.BatchTokens && n > 0 {
-			break
-		}
-	}
-	windows, q.windows = q.windows[:n], q.windows[n:]
-	if !q.pooled {
-		n = countTokens(windows)
+	windows, n := q.batches.next()
+	if q.pooled {
+		n = len(windows)
 	}
 	out, q.out = q.out[:n*width], q.out[n*width:]
 	return windows, out

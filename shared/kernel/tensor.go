@@ -28,21 +28,39 @@ func (t *Tensor) Resize(tokens int) {
 	t.data = sized(t.data, t.room()*t.depth*t.lanes)
 }
 
-// Set copies in one token's features.
+// Set copies in one token's features. It and AddTo take long steps, because Go's loops are slow in wasm.
 func (t *Tensor) Set(token int, values []float32) {
-	column := t.column(token)
-	for i, v := range values[:t.features] {
-		column[i*t.lanes] = v
+	column, step, at := t.column(token), t.lanes, 0
+	for values = values[:t.features]; len(values) >= 8; values, at = values[8:], at+8*step {
+		v, c := (*[8]float32)(values), strided{unsafe.Pointer(&column[at]), 4 * step}
+		*c.at(0), *c.at(1), *c.at(2), *c.at(3) = v[0], v[1], v[2], v[3]
+		*c.at(4), *c.at(5), *c.at(6), *c.at(7) = v[4], v[5], v[6], v[7]
+	}
+	for i, v := range values {
+		column[at+i*step] = v
 	}
 }
 
 // AddTo adds one token's features to sum.
 func (t *Tensor) AddTo(sum []float32, token int) {
-	column := t.column(token)
-	for i := range sum[:t.features] {
-		sum[i] += column[i*t.lanes]
+	column, step, at := t.column(token), t.lanes, 0
+	for sum = sum[:t.features]; len(sum) >= 8; sum, at = sum[8:], at+8*step {
+		s, c := (*[8]float32)(sum), strided{unsafe.Pointer(&column[at]), 4 * step}
+		s[0], s[1], s[2], s[3] = s[0]+*c.at(0), s[1]+*c.at(1), s[2]+*c.at(2), s[3]+*c.at(3)
+		s[4], s[5], s[6], s[7] = s[4]+*c.at(4), s[5]+*c.at(5), s[6]+*c.at(6), s[7]+*c.at(7)
+	}
+	for i := range sum {
+		sum[i] += column[at+i*step]
 	}
 }
+
+// strided reaches features of one token without checking bounds.
+type strided struct {
+	first unsafe.Pointer
+	bytes int
+}
+
+func (s strided) at(i int) *float32 { return (*float32)(unsafe.Add(s.first, i*s.bytes)) }
 
 func (t *Tensor) panels() int { return divideUp(t.tokens, t.lanes) }
 

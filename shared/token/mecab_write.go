@@ -11,11 +11,16 @@ import (
 	"shiwake/shared/ipadic"
 )
 
-var storedIPADIC = sync.OnceValue(func() []byte {
-	var w writer
-	w.dictionary(ipadic.Read(), ipadic.Notice)
-	return w
-})
+// stored is not a sync.OnceValue, which would link the 12 MB dictionary into every program that classifies.
+var stored struct {
+	sync.Once
+	writer
+}
+
+func storedIPADIC() []byte {
+	stored.Do(func() { stored.dictionary(ipadic.Read(), ipadic.Notice) })
+	return stored.writer
+}
 
 func (w *writer) dictionary(d *ipadic.Dictionary, notice string) {
 	w.text(notice)
