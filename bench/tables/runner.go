@@ -122,7 +122,7 @@ func (r *runner) plan(ctx context.Context, inputs train.Inputs, args []string) (
 		}
 		r.inputs, r.starts = inputs, network.Starts{}
 	}
-	return r.prepared.With(options, os.Stderr)
+	return r.prepared.With(ctx, options, os.Stderr)
 }
 
 func (r *runner) answer(done run) (a answers, err error) {

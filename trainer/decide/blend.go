@@ -110,7 +110,7 @@ func (in *inputs) sample() (cases []example) {
 				if in.evidence != nil {
 					e = in.evidence[row][label]
 				}
-				visit(row, label, e, 0.005+sigmoid(float64(z))+float64(max(e[lexicon.Margin], 0)+e[lexicon.Name]+e[lexicon.Parts]/4))
+				visit(row, label, e, 0.005+metrics.Sigmoid(float64(z))+float64(max(e[lexicon.Margin], 0)+e[lexicon.Name]+e[lexicon.Parts]/4))
 			}
 		}
 	}
@@ -142,7 +142,7 @@ func (in *inputs) scores(b blend) [][]float32 {
 			words.Add(scores[row], in.evidence[row])
 		}
 		for label, z := range logits {
-			scores[row][label] = float32(sigmoid(float64(scores[row][label] + b.slopes[label]*z + b.offsets[label])))
+			scores[row][label] = float32(metrics.Sigmoid(float64(scores[row][label] + b.slopes[label]*z + b.offsets[label])))
 		}
 	}
 	return scores
@@ -160,5 +160,3 @@ func (b blend) fold(output modelfile.Linear) modelfile.Linear {
 	}
 	return folded
 }
-
-func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }

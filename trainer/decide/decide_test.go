@@ -111,7 +111,7 @@ func overconfident(rows, labels int, by float64, seed uint64) (c metrics.Compari
 		scores = append(scores, make([]float32, labels))
 		for label := range labels {
 			z := 2*r.NormFloat64() - 2
-			if scores[row][label] = float32(sigmoid(by * z)); r.Float64() < sigmoid(z) {
+			if scores[row][label] = float32(metrics.Sigmoid(by * z)); r.Float64() < metrics.Sigmoid(z) {
 				c.Gold[row] = append(c.Gold[row], label)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"shiwake/shared/metrics"
 )
 
 // example is one row and one label.
@@ -61,7 +63,7 @@ func newtonStep(cases []example, coefficients *vector) []float64 {
 	x := mat.NewVecDense(inputCount, nil)
 	for i := range cases {
 		c := &cases[i]
-		p := sigmoid(c.logit + dot(&c.inputs, coefficients))
+		p := metrics.Sigmoid(c.logit + dot(&c.inputs, coefficients))
 		residual := p
 		if c.present {
 			residual--

@@ -3,10 +3,9 @@
 package lexical
 
 import (
-	"runtime"
-	"sync"
-	"sync/atomic"
+	"context"
 
+	"shiwake/shared/cores"
 	"shiwake/shared/labelled"
 	"shiwake/shared/lexicon"
 	"shiwake/shared/modelfile"
@@ -26,12 +25,12 @@ const startShare = 0.7
 // Train returns a table of at most maxBytes, which is empty if nothing fits. Its gains are zero
 // until decide.Fit sets them.
 func Train(labels []string, rows []table.Row, maxBytes int) lexicon.Table {
-	return TrainFrom(lexicon.Table{}, labels, rows, maxBytes)
+	return TrainFrom(context.Background(), lexicon.Table{}, labels, rows, maxBytes)
 }
 
 // TrainFrom is Train, with the weights drawn towards those of start and not towards zero. start is
-// empty, or for the same labels and unit.
-func TrainFrom(start lexicon.Table, labels []string, rows []table.Row, maxBytes int) lexicon.Table {
+// empty, or for the same labels and unit. Once ctx ends, the remaining labels get no weights.
+func TrainFrom(ctx context.Context, start lexicon.Table, labels []string, rows []table.Row, maxBytes int) lexicon.Table {
 	t := lexicon.Table{
 		Lead:   labelled.Unit(rows) == modelfile.Document,
 		Scales: make([]float32, len(labels)), Gains: make([]float32, len(labels)*lexicon.Kinds),
@@ -48,9 +47,13 @@ func TrainFrom(start lexicon.Table, labels []string, rows []table.Row, maxBytes 
 	}
 	m, weights := newMatrix(labelled.Texts(rows), t.Lead, start.Keys), make([][]weight, len(labels))
 	starts := m.weightsOf(start, len(labels))
-	spread(len(labels), func() func(int) {
+	cores.Spread(len(labels), func() func(int) {
 		s := newSolver(m)
-		return func(label int) { weights[label] = strongest(s.solve(positives[label], starts[label]), label) }
+		return func(label int) {
+			if ctx.Err() == nil {
+				weights[label] = strongest(s.solve(positives[label], starts[label]), label)
+			}
+		}
 	})
 	fill(&t, m, prune(weights, len(m.grams), room))
 	return t
@@ -65,19 +68,4 @@ func (m *matrix) weightsOf(t lexicon.Table, labels int) [][]weight {
 		}
 	}
 	return weights
-}
-
-// spread does jobs 0…n-1 on all cores. Each core gets its own worker, with its own scratch memory.
-func spread(n int, newWorker func() func(job int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			work := newWorker()
-			for job := int(next.Add(1)) - 1; job < n; job = int(next.Add(1)) - 1 {
-				work(job)
-			}
-		})
-	}
-	workers.Wait()
 }

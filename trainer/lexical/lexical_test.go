@@ -69,7 +69,7 @@ func TestAnEarlierTableHoldsWhereTheRowsAreSilent(t *testing.T) {
 		return ofA
 	}
 	earlier := Train(labels, slices.Concat(rows("pump", "valve"), rows("fan", "pipe")), 1<<20)
-	later := TrainFrom(earlier, labels, rows("valve", "pump"), 1<<20)
+	later := TrainFrom(t.Context(), earlier, labels, rows("valve", "pump"), 1<<20)
 	assert.InEpsilon(t, startShare*margin(earlier, "fan"), margin(later, "fan"), 0.1)
 	assert.Greater(t, margin(later, "valve"), float32(1.5))
 	assert.Less(t, margin(later, "pump"), float32(0.5))

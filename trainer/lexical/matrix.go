@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"shiwake/shared/cores"
 	"shiwake/shared/lexicon"
 	"shiwake/shared/normalise"
 )
@@ -38,7 +39,7 @@ type vector struct {
 
 // newMatrix has a column for each n-gram that is common in the texts, or among the known ones.
 func newMatrix(texts []string, lead bool, known []uint32) *matrix {
-	spread(len(texts), func() func(int) { return func(i int) { texts[i] = normalise.Text(texts[i]) } })
+	cores.Each(len(texts), func(i int) { texts[i] = normalise.Text(texts[i]) })
 	m := &matrix{commonGrams(texts, known), make([]vector, len(texts))}
 	keys := make([]uint32, len(m.grams))
 	for i, g := range m.grams {
@@ -52,7 +53,7 @@ func newMatrix(texts []string, lead bool, known []uint32) *matrix {
 		columns[at] = uint32(column)
 	}
 	vocabulary := lexicon.NewVocabulary(keys, lead)
-	spread(len(texts), func() func(int) {
+	cores.Spread(len(texts), func() func(int) {
 		counter, cells, values := vocabulary.NewCounter(), []uint32{}, []float32{}
 		return func(i int) {
 			cells, values = cells[:0], values[:0]

@@ -32,7 +32,7 @@ func Device(asked string) (string, error) {
 	if asked != "cpu" && torch.HasCUDA() {
 		return "cuda", nil
 	} else if asked == "cuda" {
-		return "", errors.New("--device cuda needs an NVIDIA GPU with its driver, and a CUDA build of libtorch, which `make build` fetches where it sees one. Use --device cpu here")
+		return "", errors.New("--device cuda needs an NVIDIA GPU with its driver, and a CUDA build of libtorch. Use --device cpu here")
 	}
 	return "cpu", nil
 }

@@ -9,11 +9,11 @@ import (
 // Options are a user's choices. The tags make them the options of `trainer train`. One that is nil or
 // "auto" is left to the recipe.
 type Options struct {
-	Encoder   string   `placeholder:"NAME|DIR" help:"Pretrained encoder: a Hugging Face name or a folder. By default it follows the language of the data."`
+	Encoder   string   `placeholder:"NAME|DIR" help:"Pretrained encoder: a Hugging Face name or a folder. By default, the ready-made model if it suits the rows, or else one for their language."`
 	Method    string   `enum:"auto,plain,tmix" default:"auto" help:"Training method: ${enum}."`
 	Smoothing string   `enum:"auto,none,uniform,ppmi,learned" default:"auto" help:"Label smoothing: ${enum}."`
 	Recipe    string   `enum:"auto,tmix-paper,smoothing-paper" default:"auto" help:"Settings that the other options override: ${enum}."`
-	MaxSize   ByteSize `placeholder:"8MB" help:"The largest model file to write. By default, the smallest within a point of the best dev F1."`
+	MaxSize   ByteSize `placeholder:"SIZE" help:"The largest model file to write, such as 8MB. By default, the smallest within a point of the best dev F1."`
 	Unit      string   `enum:"auto,sentence,document" default:"auto" help:"What gets one prediction: ${enum}."`
 	Seed      uint64   `default:"1" help:"Seed for the dev split and for training."`
 	Device    string   `enum:"auto,cpu,cuda" default:"auto" help:"Where to train: ${enum}."`

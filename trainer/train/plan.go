@@ -41,7 +41,7 @@ func NewPlan(ctx context.Context, in Inputs, o Options, log io.Writer) (*Plan, e
 	if err != nil {
 		return nil, err
 	}
-	return p.With(o, log)
+	return p.With(ctx, o, log)
 }
 
 // Prepare is the first half of NewPlan: it reads the rows and the encoder, and tokenizes.
@@ -66,7 +66,7 @@ func Prepare(ctx context.Context, in Inputs, o Options, log io.Writer) (p *Plan,
 }
 
 // With is the second half: a copy of a prepared plan with its settings chosen.
-func (p *Plan) With(o Options, log io.Writer) (*Plan, error) {
+func (p *Plan) With(ctx context.Context, o Options, log io.Writer) (*Plan, error) {
 	p = new(*p)
 	p.Job.Model = new(*p.Job.Model)
 	deepest := len(p.Job.Model.Layers)
@@ -76,7 +76,10 @@ func (p *Plan) With(o Options, log io.Writer) (*Plan, error) {
 		o = o.withSchedule(&p.Job, readyMadeShare)
 	}
 	if !o.followsPaper() {
-		p.lexicon = lexical.TrainFrom(p.lexicon, p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize))
+		fmt.Fprintln(log, "Lexicon: weighing the rows' words for each label")
+		if p.lexicon = lexical.TrainFrom(ctx, p.lexicon, p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize)); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	if o.MaxSize > 0 {
 		if err := p.fitBudget(o); err != nil {
