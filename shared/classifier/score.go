@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"shiwake/shared/cores"
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
 )
@@ -40,106 +41,127 @@ func (c *Classifier) Vectors(units []string) (vectors, scores [][]float32, err e
 // An error stops the work.
 type receiver func(unit int, vector, scores []float32) error
 
-// batchWindows is how many windows the encoder gets at once:
-// enough to keep many cores busy, few enough to bound the memory that a long input needs.
-const batchWindows = 512
+// A batch is large enough to keep many cores busy, and small enough to bound a call's memory.
+const (
+	batchUnits  = 512
+	batchBytes  = 512 << 10
+	batchScores = 1 << 18
+	poolWindows = 512 // for the encoder at once
+)
 
-// batch gathers the windows of consecutive units. A long unit may span several batches.
+// batch takes consecutive units through each stage together.
 type batch struct {
 	*Classifier
-	head head
-	emit receiver
-
-	windows [][]int32
-	parts   []part    // one for each window, and for each blank unit
+	units   []reading
+	bytes   int
+	vectors []float32 // (units, width)
+	scores  []float32 // (units, labels)
 	pooled  []float32 // (windows, width)
-	vector  []float32 // (width): the weighted sum, so far, over the current unit's windows
-	scores  []float32 // (labels)
 }
 
-// part is a window's place in its unit.
-type part struct {
-	unit  int
-	text  string  // the whole unit's, normalised
-	share float32 // of the unit's vector; a blank unit has none
-	last  bool
+// reading is one unit on its way through a batch.
+type reading struct {
+	index   int
+	text    string    // normalised, once it has windows
+	windows [][]int32 // none if it is blank
+	tokens  int
 }
 
-// score calls emit once for each unit, in order.
-func (c *Classifier) score(units iter.Seq2[int, string], emit receiver) error {
-	b := batch{
-		Classifier: c, head: c.newHead(), emit: emit,
-		vector: make([]float32, c.info.Encoder.Width), scores: make([]float32, len(c.info.Labels)),
-	}
-	for unit, text := range units {
-		if err := b.add(unit, normalise.Text(text)); err != nil {
-			return err
-		}
-	}
-	return b.flush()
-}
-
-func (b *batch) add(unit int, text string) error {
-	windows := b.tokenizer.Windows(text, b.info.Encoder.Window)
-	tokens := 0
-	for _, window := range windows {
-		tokens += len(window)
-	}
-	if tokens == 0 || strings.TrimSpace(text) == "" {
-		b.parts = append(b.parts, part{unit: unit, last: true})
-		return nil
-	}
-	for i, window := range windows {
-		share := float32(len(window)) / float32(tokens)
-		if b.info.Encoder.Pooling == modelfile.FirstToken {
-			share = 1 / float32(len(windows))
-		}
-		b.windows, b.parts = append(b.windows, window), append(b.parts, part{unit, text, share, i == len(windows)-1})
-		if len(b.windows) == batchWindows {
-			if err := b.flush(); err != nil {
+// score calls emit once for each text, in order.
+func (c *Classifier) score(texts iter.Seq2[int, string], emit receiver) error {
+	b := batch{Classifier: c}
+	for index, text := range texts {
+		b.units, b.bytes = append(b.units, reading{index: index, text: text}), b.bytes+len(text)
+		if len(b.units) == batchUnits || b.bytes >= batchBytes || len(b.units)*len(c.info.Labels) >= batchScores {
+			if err := b.flush(emit); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return b.flush(emit)
 }
 
-func (b *batch) flush() error {
-	width := len(b.vector)
-	b.pooled = slices.Grow(b.pooled[:0], len(b.windows)*width)[:len(b.windows)*width]
-	b.encoder.Pool(b.windows, b.pooled)
-	pooled := b.pooled
-	for _, p := range b.parts {
-		if p.share > 0 {
-			for i, x := range pooled[:width] {
-				b.vector[i] += float32(p.share * x) // the conversion keeps Arm from fusing, and so rounding differently
-			}
-			pooled = pooled[width:]
-		}
-		if p.last {
-			if err := b.finish(p); err != nil {
-				return err
-			}
-		}
-	}
-	b.windows, b.parts = b.windows[:0], b.parts[:0]
-	return nil
-}
-
-// finish takes the unit that ends with p from its vector to its scores.
-func (b *batch) finish(p part) error {
-	defer clear(b.vector)
-	if p.share == 0 {
-		clear(b.scores)
-		return b.emit(p.unit, b.vector, b.scores)
-	}
-	b.head.apply(b.scores, b.vector)
-	if b.lexicon != nil {
-		b.lexicon.Add(b.scores, p.text)
-	}
-	applySigmoid(b.scores)
+func (b *batch) flush(emit receiver) error {
+	b.vectors = zeros(b.vectors, len(b.units)*b.info.Encoder.Width)
+	b.scores = zeros(b.scores, len(b.units)*len(b.info.Labels))
+	cores.Each(len(b.units), b.tokenize)
+	b.encode()
+	cores.Spread(len(b.units), func() func(int) {
+		head := b.newHead()
+		return func(i int) { b.finish(i, head) }
+	})
 	if slices.ContainsFunc(b.scores, func(score float32) bool { return math.IsNaN(float64(score)) }) {
 		return modelfile.Detail(modelfile.ErrDamaged, "its weights give scores that are not numbers")
 	}
-	return b.emit(p.unit, b.vector, b.scores)
+	for i, u := range b.units {
+		if err := emit(u.index, b.vectorOf(i), b.scoresOf(i)); err != nil {
+			return err
+		}
+	}
+	clear(b.units)
+	b.units, b.bytes = b.units[:0], 0
+	return nil
 }
+
+func (b *batch) tokenize(i int) {
+	u := &b.units[i]
+	u.text = normalise.Text(u.text)
+	windows := b.tokenizer.Windows(u.text, b.info.Encoder.Window)
+	for _, window := range windows {
+		u.tokens += len(window)
+	}
+	if u.tokens > 0 && strings.TrimSpace(u.text) != "" {
+		u.windows = windows
+	}
+}
+
+// encode sets each unit's vector to the weighted mean of its windows'.
+func (b *batch) encode() {
+	var windows [][]int32
+	var owners []int // (windows)
+	for i, u := range b.units {
+		for _, window := range u.windows {
+			windows, owners = append(windows, window), append(owners, i)
+		}
+	}
+	width := b.info.Encoder.Width
+	for some := range slices.Chunk(windows, poolWindows) {
+		b.pooled = zeros(b.pooled, len(some)*width)
+		b.encoder.Pool(some, b.pooled)
+		for i, window := range some {
+			u, vector := &b.units[owners[i]], b.vectorOf(owners[i])
+			share := float32(len(window)) / float32(u.tokens)
+			if b.info.Encoder.Pooling == modelfile.FirstToken {
+				share = 1 / float32(len(u.windows))
+			}
+			for j, x := range b.pooled[i*width:][:width] {
+				vector[j] += float32(share * x) // the conversion keeps Arm from fusing, and so rounding differently
+			}
+		}
+		owners = owners[len(some):]
+	}
+}
+
+// finish takes a unit from its vector to its scores.
+func (b *batch) finish(i int, head head) {
+	if b.units[i].windows == nil {
+		return
+	}
+	scores := b.scoresOf(i)
+	head.apply(scores, b.vectorOf(i))
+	if b.lexicon != nil {
+		b.lexicon.Add(scores, b.units[i].text)
+	}
+	applySigmoid(scores)
+}
+
+func (b *batch) vectorOf(i int) []float32 {
+	return b.vectors[i*b.info.Encoder.Width:][:b.info.Encoder.Width]
+}
+
+func (b *batch) scoresOf(i int) []float32 {
+	return b.scores[i*len(b.info.Labels):][:len(b.info.Labels)]
+}
+
+// zeros reuses s where it can.
+func zeros(s []float32, n int) []float32 { return append(s[:0], make([]float32, n)...) }

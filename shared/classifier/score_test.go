@@ -83,7 +83,7 @@ func TestScoresFollowTheFormula(t *testing.T) {
 
 func TestScoresDependOnNoOtherTextOrCall(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	texts := make([]string, 600)
+	texts := make([]string, 600) // more than a batch, and some blank
 	for i := range texts {
 		texts[i] = randomKana(r, r.IntN(3)*r.IntN(30))
 	}

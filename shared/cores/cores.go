@@ -13,6 +13,13 @@ func Each(n int, do func(job int)) { Spread(n, func() func(int) { return do }) }
 // Spread is Each for jobs that need scratch memory: every core gets a worker of its own.
 // A worker's panic is raised again in the caller, which can then recover from it.
 func Spread(n int, newWorker func() func(job int)) {
+	if min(n, runtime.GOMAXPROCS(0)) == 1 { // waking a thread would take longer than a short job
+		do := newWorker()
+		for job := range n {
+			do(job)
+		}
+		return
+	}
 	var next atomic.Int64
 	var fault atomic.Pointer[any]
 	var workers sync.WaitGroup

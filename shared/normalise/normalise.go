@@ -48,8 +48,11 @@ const invisible = -1
 
 // usualForm maps the characters that differ by keyboard, code page or word processor.
 func usualForm(char rune) rune {
-	if ' ' <= char && char <= '~' || 0x4E00 <= char && char <= 0x9FFF {
+	if ' ' <= char && char <= '~' || 0x4E00 <= char && char <= 0x9FFF || 'ぁ' <= char && char <= 'ゖ' || 'ァ' <= char && char <= 'ー' {
 		return char
+	}
+	if '！' <= char && char <= '～' { // NFKC would do the same, but is much faster where it has nothing to do
+		return char - '！' + '!'
 	}
 	switch char {
 	case '\r', '\v', '\f', '\u0085', '\u2028', '\u2029', '\n':

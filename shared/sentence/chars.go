@@ -14,10 +14,10 @@ func narrow(char rune) rune {
 	return char
 }
 
-// firstRune and lastRune return zero for an empty string.
+// firstRune and lastRune return -1, which is in no class, for an empty string.
 func firstRune(s string) rune {
 	if s == "" {
-		return 0
+		return -1
 	}
 	char, _ := utf8.DecodeRuneInString(s)
 	return char
@@ -25,14 +25,18 @@ func firstRune(s string) rune {
 
 func lastRune(s string) rune {
 	if s == "" {
-		return 0
+		return -1
 	}
 	char, _ := utf8.DecodeLastRuneInString(s)
 	return char
 }
 
-// isSpace includes the byte order mark and the zero-width space, which alone make no sentence.
-func isSpace(char rune) bool { return unicode.IsSpace(char) || char == '\uFEFF' || char == '\u200B' }
+// isSpace includes what alone makes no sentence: controls, such as the NULs that pad a fixed-width
+// field, the byte order mark, the zero-width space and direction marks.
+func isSpace(char rune) bool {
+	return unicode.IsSpace(char) || unicode.IsControl(char) ||
+		char == '\uFEFF' || char == '\u200B' || char == '\u200E' || char == '\u200F' || '\u202A' <= char && char <= '\u202E'
+}
 
 func trimLeft(s string) string { return strings.TrimLeftFunc(s, isSpace) }
 

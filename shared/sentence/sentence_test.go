@@ -82,6 +82,7 @@ var kinds = map[string]string{
 	"dots in Japanese":        "Ｓ．Ｒ．Ｕの記録.xlsxを見た．¦値は５ＭＰａ．¦次にＣｈ．Ｄを見た.¦3台とも正常だった.",
 	"dots beside circles":     "上記１．の形状．寸法を測った。¦Yahoo!ニュースに載った。",
 	"byte order mark":         "\uFEFF¦停止した。\u200B",
+	"padding and Ctrl-Z":      "停止した。\x00\x00\n¦\u202A復旧した。\u202C\r\n\x1a",
 	"abbreviations":           "Dr. Lee of Acme Inc. came at 9 a.m. on Jan. 5. ¦See Fig. 2, e.g. Part B. ¦It was made in the U.S. ¦The temp. rose.",
 	"initials":                "It was signed by J. R. Smith. ¦We stopped pump A. ¦Then it cooled.",
 	"English quotes":          `The panel read "Fault. Call service." ¦We did. ¦"Why?" she asked. ¦The 2" pipe leaked. ¦The 3" one held.`,
@@ -109,7 +110,9 @@ func TestDistantBracketsDoNotPair(t *testing.T) {
 	assert.Len(t, split("警報（"+strings.Repeat("弁を点検した。", 100)+"以上）"), 101)
 }
 
-func isBlank(char rune) bool { return unicode.IsSpace(char) || char == '\uFEFF' || char == '\u200B' }
+func isBlank(char rune) bool {
+	return unicode.In(char, unicode.White_Space, unicode.Cc) || strings.ContainsRune("\uFEFF\u200B\u200E\u200F\u202A\u202B\u202C\u202D\u202E", char)
+}
 
 func requireNothingLost(t *testing.T, text string) {
 	end := 0
@@ -125,7 +128,7 @@ func requireNothingLost(t *testing.T, text string) {
 }
 
 func TestNothingIsLost(t *testing.T) {
-	parts := strings.Split("。|．|.|!|？|「|」|（|)|\"|【|】|\n|\n|\r\n| |　|、|・|1|２|a|No|The|弁|を|た|:|-|注|\xff|𠮷", "|")
+	parts := strings.Split("。|．|.|!|？|「|」|（|)|\"|【|】|\n|\n|\r\n| |　|、|・|1|２|a|No|The|弁|を|た|:|-|注|\xff|\x00|𠮷", "|")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20000 {
 		var text strings.Builder
