@@ -5,18 +5,7 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { exportWorker, newFolder, root, startWorker } from "../../wasm/worker/test/servers.js";
 
-/** @import { Call, Client } from "../../wasm/worker/test/client.js" */
 /** @import { Worker } from "../../wasm/worker/test/servers.js" */
-
-/**
- * @param {Client} server
- * @param {Call} call
- */
-export async function ask(server, call) {
-  const { status, json } = await server.send(call);
-  if (status !== 200) throw new Error(`status ${status}: ${JSON.stringify(json)}`);
-  return json;
-}
 
 /** @param {() => Promise<unknown>} work */
 export async function elapsedMs(work) {
@@ -41,19 +30,6 @@ export async function workerdMs(work) {
   await work();
   return workerdUsedMs() - before;
 }
-
-/**
- * The median, then the range.
- * @param {number[]} values
- */
-export function spread(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  const [median, least, most] = [sorted[sorted.length >> 1], sorted[0], sorted[sorted.length - 1]].map((value) => value.toFixed(1));
-  return `${median} (${least}–${most})`;
-}
-
-/** @param {Record<string, number[]>} series */
-export const spreads = (series) => Object.entries(series).map(([name, values]) => `${name} ${spread(values)}`).join(", ");
 
 /**
  * Starts baseline.js with the same wrangler settings as ours, so that requests take the same path.

@@ -4,11 +4,15 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { build } from "esbuild";
 import { launchChromium, root, serve } from "../../wasm/test/chromium.js";
+import { startServe } from "../../wasm/worker/test/serve.js";
+import { unitScores, wordWeights } from "./page/scores.js";
 
 /**
  * @typedef {object} Case One call; prepare/cases.go explains the fields.
  * @property {string[]} texts
  * @property {boolean} noSplit
+ * @property {boolean} [allScores]
+ * @property {boolean} [explain] the first text, in place of classifying
  * @property {string[]} units
  * @property {number[][]} ids
  *
@@ -49,6 +53,33 @@ export function native(model, { threads, python, file = "model.safetensors" }) {
       return JSON.parse(line.value);
     },
     close: () => child.stdin.end(),
+  };
+}
+
+/**
+ * `trainer serve`, timed from the client's side.
+ * @param {string} model
+ * @param {string} file
+ * @returns {Promise<Contender>}
+ */
+export async function overHTTP(model, file) {
+  const server = await startServe(join(work, model, file));
+  const { labels } = await server.ask({ path: "/v1/model" });
+  return {
+    name: "http",
+    peer: false,
+    async take({ texts, noSplit, allScores, explain, calls }) {
+      const call = explain ? { path: "/v1/explain", body: { text: texts[0] } } : { body: { texts, noSplit, allScores } };
+      const ms = [];
+      let reply;
+      while (ms.length < calls) {
+        const start = performance.now();
+        reply = await server.ask(call);
+        ms.push(performance.now() - start);
+      }
+      return { runs: "trainer serve", ms, scores: explain ? wordWeights(reply.words) : unitScores(reply.results, labels) };
+    },
+    close: server.close,
   };
 }
 

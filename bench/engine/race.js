@@ -1,21 +1,16 @@
 // Times contenders in turn on one case.
 import { setTimeout as pause } from "node:timers/promises";
+import { median } from "../figures.js";
 
 /** @import { Answer, Case, Contender } from "./contenders.js" */
 
-/** @typedef {{name: string, peer: boolean, runs: string, batch?: number, ms: number, rounds: number[], difference?: number}} Timing */
-
-/** @param {number[]} values */
-export function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
+/** @typedef {{name: string, peer: boolean, runs: string, batch?: number, ms: number, rounds: number[], difference: number, largest: number}} Timing */
 
 /**
  * @param {number[][]} a
  * @param {number[][]} b
  */
-export function differences(a, b) {
+function differences(a, b) {
   if (a.length !== b.length) throw new Error(`${a.length} units were answered, and then ${b.length}`);
   return a.flatMap((row, i) => row.map((score, j) => Math.abs(score - b[i][j])));
 }
@@ -43,7 +38,20 @@ const byLength = ({ ids }) => [...ids.keys()].sort((a, b) => ids[a].length - ids
 const batchSizes = [1, 4, 16];
 
 /**
- * Finds a peer's fastest batch size on the units of middling length. Each size gets two tries.
+ * One in every `step` of a case's units. They are taken as whole batches of like length, so a peer
+ * pads no more than it does in the full case.
+ * @param {Case} work in which each text is a unit
+ * @param {number} step
+ * @returns {Case}
+ */
+export function sampleOf(work, step) {
+  const kept = byLength(work).filter((_, i) => Math.floor(i / Math.max(...batchSizes)) % step === (step - 1) >> 1).sort((a, b) => a - b);
+  return { ...work, texts: kept.map((i) => work.texts[i]), units: kept.map((i) => work.units[i]), ids: kept.map((i) => work.ids[i]) };
+}
+
+/**
+ * Finds a peer's fastest batch size on the units of middling length. Each size gets two tries,
+ * unless one takes long enough to even out noise.
  * @param {Contender} peer
  * @param {Case} work
  */
@@ -53,9 +61,11 @@ async function bestBatch(peer, work) {
   const units = all.slice((all.length - count) >> 1).slice(0, count);
   const sizes = [...new Set(batchSizes.map((size) => Math.min(size, count)))];
   let best = { batch: 1, ms: Infinity };
-  for (const batch of sizes.length > 1 ? [...sizes, ...sizes] : []) {
-    const [ms] = (await run(peer, work, { batch, units })).ms;
-    if (ms < best.ms) best = { batch, ms };
+  for (let tries = 0; sizes.length > 1 && tries < (best.ms > 500 ? 1 : 2); tries++) {
+    for (const batch of sizes) {
+      const [ms] = (await run(peer, work, { batch, units })).ms;
+      if (ms < best.ms) best = { batch, ms };
+    }
   }
   return best.batch;
 }
@@ -79,9 +89,10 @@ export async function race(contenders, work, { rounds, calls }) {
   }
   return contenders.map(({ name, peer }, i) => {
     const [{ runs, scores }] = answers[i];
-    const difference = median(differences(answers[0][0].scores, scores));
+    const gaps = differences(answers[0][0].scores, scores);
+    const [difference, largest] = [median(gaps), gaps.reduce((a, b) => Math.max(a, b))];
     if (!(difference <= sameModel)) throw new Error(`${name}'s scores differ from ${contenders[0].name}'s by ${difference}`);
     const times = answers[i].map(({ ms }) => median(ms));
-    return { name, peer, runs, batch: peer ? batch : undefined, ms: median(times), rounds: times, difference };
+    return { name, peer, runs, batch: peer ? batch : undefined, ms: median(times), rounds: times, difference, largest };
   });
 }

@@ -1,4 +1,4 @@
-// Runs the engine benchmark: node run.js --peers FOLDER [--trained MODEL] [PART OF A STEP'S NAME...]
+// Runs the engine benchmark: node run.js --peers FOLDER [--full] [PART OF A STEP'S NAME...]
 // Results are saved as each step ends. Steps that are left out keep their last results.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -7,10 +7,10 @@ import { parseArgs } from "node:util";
 import { root } from "../../wasm/test/chromium.js";
 import { startBrowser } from "./contenders.js";
 import { comparisons, tables } from "./report.js";
-import { steps } from "./steps.js";
+import { steps, stopContenders } from "./steps.js";
 
 const { values, positionals: only } = parseArgs({
-  options: { peers: { type: "string", default: "" }, trained: { type: "string" } },
+  options: { peers: { type: "string", default: "" }, full: { type: "boolean" } },
   allowPositionals: true,
 });
 const out = join(root, "dist/bench");
@@ -31,6 +31,7 @@ try {
     console.error(`${name}: done in ${Math.round((Date.now() - start) / 1000)} s`);
   }
 } finally {
+  await stopContenders();
   await browser.close();
 }
 console.log(tables(results));

@@ -1,14 +1,16 @@
-// What the benchmark measures. Each step starts its own contenders, so that any can be run alone.
+// What the benchmark measures. Any step can be run alone.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "../../wasm/test/chromium.js";
-import { native, work } from "./contenders.js";
-import { differences, median, race, run } from "./race.js";
+import { median } from "../figures.js";
+import { native, overHTTP, work } from "./contenders.js";
+import { race, run, sampleOf } from "./race.js";
 
 /** @import { Browser, Case, Contender } from "./contenders.js" */
-/** @typedef {{browser: Browser, peers: string, trained?: string}} Setting */
+/** @typedef {{browser: Browser, peers: string, full?: boolean}} Setting */
+/** @typedef {[name: string, step: () => unknown]} Step */
 
 export const models = ["minilm", "bert-base"];
 const inBrowser = /** @type {const} */ (["wasm-relaxed", "wasm-simd128", "onnxruntime-web", "transformers.js"]);
@@ -19,42 +21,54 @@ export const efforts = {
   report: { rounds: 3, calls: 1 },
   documents: { rounds: 3, calls: 1 },
   "1000-sentences": { rounds: 1, calls: 1 },
+  "128-of-1000-sentences": { rounds: 1, calls: 1 },
 };
 
+/** @param {string} folder */
+const readPlan = (folder) => JSON.parse(readFileSync(join(work, folder, "plan.json"), "utf8"));
+
 /** @type {(model: string) => {cases: Record<string, Case>, operationsPerToken: number}} */
-export const plan = (model) => JSON.parse(readFileSync(join(work, model, "plan.json"), "utf8"));
+export function plan(model) {
+  const { cases, operationsPerToken } = readPlan(model);
+  return { cases: { ...cases, "128-of-1000-sentences": sampleOf(cases["1000-sentences"], 8) }, operationsPerToken };
+}
+
+/** @type {{key: string, contenders: Contender[]} | undefined} */
+let running;
+
+export async function stopContenders() {
+  await Promise.all(running?.contenders.map((contender) => contender.close()) ?? []);
+  running = undefined;
+}
 
 /**
- * @template {Contender} C
- * @template T
- * @param {(C | Promise<C>)[]} starting
- * @param {string} model
- * @param {(contenders: C[]) => Promise<T>} use gets the contenders warm, with their code fully optimised
+ * Gives contenders whose code is fully optimised. Consecutive steps with one key share them.
+ * @param {string} key
+ * @param {() => (Contender | Promise<Contender>)[]} start
+ * @param {Case} exercise
  */
-async function withWarm(starting, model, use) {
-  const contenders = await Promise.all(starting);
-  try {
-    const { sentence } = plan(model).cases;
-    for (const contender of contenders) {
-      for (const end = Date.now() + 800; Date.now() < end; ) await run(contender, sentence, { calls: 3 });
-    }
-    return await use(contenders);
-  } finally {
-    await Promise.all(contenders.map((contender) => contender.close()));
+async function warm(key, start, exercise) {
+  if (running?.key === key) return running.contenders;
+  await stopContenders();
+  running = { key, contenders: await Promise.all(start()) };
+  for (const contender of running.contenders) {
+    for (const end = Date.now() + 800; Date.now() < end; ) await run(contender, exercise, { calls: 3 });
   }
+  return running.contenders;
 }
 
 /**
  * From bytes in memory to the first answer, each time in a new page.
  * @param {Setting} setting
- * @param {string} model
+ * @param {readonly (typeof inBrowser)[number][]} kinds
+ * @param {Case} sentence
+ * @param {[folder: string, file?: string]} model
  */
-async function firstAnswer({ browser }, model) {
-  const { sentence } = plan(model).cases;
-  const timings = inBrowser.map((name) => ({ name, peer: false, runs: "", rounds: /** @type {number[]} */ ([]) }));
+async function firstAnswer({ browser }, kinds, sentence, ...model) {
+  const timings = kinds.map((name) => ({ name, peer: false, runs: "", rounds: /** @type {number[]} */ ([]) }));
   for (let round = 0; round < 3; round++) {
     for (const timing of timings) {
-      const page = await browser.open(timing.name, model);
+      const page = await browser.open(timing.name, ...model);
       const { runs, loadMs, ms } = await page.take({ ...sentence, batches: [[0]], calls: 1 });
       Object.assign(timing, { runs, peer: page.peer }).rounds.push(loadMs + ms[0]);
       await page.close();
@@ -64,83 +78,111 @@ async function firstAnswer({ browser }, model) {
 }
 
 /**
- * Times a model with no encoder to speak of, on each case and on ever longer texts.
+ * Each case against the peers. BERT-base takes ten minutes on a thousand sentences, so it usually gets a sample.
  * @param {Setting} setting
+ * @param {string} model
+ * @returns {Step[]}
  */
-function textHandling({ browser }) {
-  const [model, file] = [models[0], "text-only.safetensors"];
-  return withWarm(/** @type {Promise<Contender>[]} */ ([browser.open("wasm-relaxed", model, file), native(model, { threads: 1, file })]), model, async (contenders) => {
-    const { cases } = plan(model);
-    const prose = cases["1000-sentences"].texts.join("\n") + "\n";
-    /** @type {Record<string, unknown>} */
-    const figures = {};
-    for (const name of Object.keys(efforts)) figures[name] = await race(contenders, cases[name], { rounds: 3, calls: 5 });
-    for (const megabytes of [0.1, 1, 10]) {
-      const text = Buffer.alloc(megabytes * 1e6, prose).toString();
-      figures[`${megabytes} MB`] = await race(contenders, { texts: [text], noSplit: false, units: [], ids: [] }, { rounds: 1, calls: 1 });
-    }
-    return figures;
-  });
+function races(setting, model) {
+  const { cases } = plan(model);
+  const [large, python] = [model === "bert-base", join(setting.peers, "python/bin/python")];
+  const names = /** @type {(keyof typeof efforts)[]} */ (["sentence", "report", "documents", large && !setting.full ? "128-of-1000-sentences" : "1000-sentences"]);
+  const places = {
+    browser: () => inBrowser.map((kind) => setting.browser.open(kind, model)),
+    "native-1": () => [native(model, { threads: 1 }), native(model, { threads: 1, python })],
+    "native-2": () => [native(model, { threads: 2 }), native(model, { threads: 2, python })],
+  };
+  return Object.entries(places).flatMap(([place, start]) =>
+    names.map((name) => /** @type {Step} */ ([`${model}/${name}/${place}`, async () => {
+      const contenders = await warm(`${model}/${place}`, start, cases.sentence);
+      // transformers.js is onnxruntime-web plus a tokenizer, so it sits out the longest case.
+      const sitsOut = large && name.endsWith("sentences") ? "transformers.js" : "";
+      return race(contenders.filter((contender) => contender.name !== sitsOut), cases[name], efforts[name]);
+    }])),
+  );
 }
 
-/**
- * Wasm memory after the largest cases, and then along 100,000 calls on one word.
- * @param {Setting} setting
- */
-function memory({ browser }) {
-  const [model] = models;
-  return withWarm([browser.open("wasm-relaxed", model)], model, async ([page]) => {
-    const { cases } = plan(model);
-    /** @type {(work: Case, calls: number) => Promise<number | undefined>} */
-    const after = async (work, calls) => (await page.take({ ...work, batches: [], calls })).memoryBytes;
-    await after(cases.documents, 1);
-    const afterCases = await after(cases["1000-sentences"], 1);
-    const alongCalls = [];
-    while (alongCalls.length < 10) alongCalls.push(await after({ ...cases.sentence, texts: ["停止"] }, 10_000));
-    return { fileBytes: statSync(join(work, model, "model.safetensors")).size, afterCases, alongCalls };
-  });
-}
+/** @type {() => (Case & {name: string, model: string})[]} */
+export const interfaceCalls = () => readPlan("interfaces").calls.map((/** @type {Case} */ call) => ({ ...call, units: [], ids: [] }));
 
 /**
- * The largest difference between a wasm score and the native one, over every sentence.
+ * The same calls through Go, JavaScript and HTTP.
  * @param {Setting} setting
+ * @returns {Step[]}
  */
-async function agreement({ browser, trained }) {
-  const [model] = models;
-  const file = trained ? "trained.safetensors" : "model.safetensors";
-  if (trained) copyFileSync(trained, join(work, model, file));
-  const contenders = [native(model, { threads: 1, file }), await browser.open("wasm-relaxed", model, file), await browser.open("wasm-simd128", model, file)];
-  const scores = [];
-  for (const contender of contenders) {
-    scores.push((await run(contender, plan(model).cases.all)).scores);
-    await contender.close();
-  }
-  const [expected, ...inWasm] = scores;
-  const largest = inWasm.flatMap((got) => differences(expected, got)).reduce((a, b) => Math.max(a, b));
-  return { trained: Boolean(trained), sentences: expected.length, largest };
+function interfaces(setting) {
+  const calls = interfaceCalls();
+  return [...new Set(calls.map(({ model }) => model))].flatMap((model) => {
+    const [own, folder, file] = [calls.filter((call) => call.model === model), "interfaces", `${model}.safetensors`];
+    const start = () => [native(folder, { threads: 2, file }), overHTTP(folder, file), setting.browser.open("wasm-relaxed", folder, file)];
+    const effort = (/** @type {Case} */ call) => (call === own[0] ? { rounds: 3, calls: 10 } : { rounds: 2, calls: 1 });
+    return /** @type {Step[]} */ ([
+      [`interfaces/${model}/first answer`, () => firstAnswer(setting, ["wasm-relaxed"], own[0], folder, file)],
+      ...own.map((call) => [`interfaces/${model}/${call.name}`, async () => race(await warm(model, start, own[0]), call, effort(call))]),
+    ]);
+  });
 }
 
 /**
  * The ready-made model beside the papers' kind of model in onnxruntime-web, on the sentences of a report.
  * @param {Setting} setting
  */
-function besideBertBase({ browser }) {
-  const [ours, theirs, file] = [...models, "ready-made.safetensors"];
-  copyFileSync(join(root, "weights/failure-reports-ja.safetensors"), join(work, ours, file));
-  return withWarm([browser.open("wasm-relaxed", ours, file), browser.open("onnxruntime-web", theirs)], theirs, async ([engine, peer]) => {
-    const { report } = plan(theirs).cases;
-    const perSentence = async (/** @type {Contender} */ contender) => (await race([contender], report, { rounds: 3, calls: 1 }))[0].ms / report.units.length;
-    return { oursMs: await perSentence(engine), peerMs: await perSentence(peer) };
-  });
+async function besideBertBase({ browser }) {
+  const { sentence, report } = plan("bert-base").cases;
+  const start = () => [browser.open("wasm-relaxed", "interfaces", "ready-made.safetensors"), browser.open("onnxruntime-web", "bert-base")];
+  const perSentence = [];
+  for (const contender of await warm("beside-bert-base", start, sentence)) {
+    const [{ rounds }] = await race([contender], report, efforts.report);
+    perSentence.push(rounds.map((ms) => ms / report.units.length));
+  }
+  return { ours: perSentence[0], peer: perSentence[1] };
+}
+
+/**
+ * Times a model with no encoder to speak of, on each case and on ever longer texts.
+ * @param {Setting} setting
+ */
+async function textHandling({ browser }) {
+  const [model, file] = [models[0], "text-only.safetensors"];
+  const { cases } = readPlan(model);
+  const contenders = await warm("text", () => [browser.open("wasm-relaxed", model, file), native(model, { threads: 1, file })], cases.sentence);
+  const prose = cases["1000-sentences"].texts.join("\n") + "\n";
+  /** @type {Record<string, unknown>} */
+  const figures = {};
+  for (const name of Object.keys(efforts).filter((name) => name in cases)) figures[name] = await race(contenders, cases[name], { rounds: 3, calls: 5 });
+  for (const megabytes of [0.1, 1, 10]) {
+    const text = Buffer.alloc(megabytes * 1e6, prose).toString();
+    figures[`One text of ${megabytes} MB`] = await race(contenders, { texts: [text], noSplit: false, units: [], ids: [] }, { rounds: 1, calls: 1 });
+  }
+  return figures;
+}
+
+/**
+ * Wasm memory after the largest cases. Then along 100,000 calls, on the narrow model: a leak needs no wide layers to show.
+ * @param {Setting} setting
+ */
+async function memory({ browser }) {
+  const [model] = models;
+  const { cases } = plan(model);
+  /** @type {(file: string, turns: [Case, number][]) => Promise<(number | undefined)[]>} */
+  const afterEach = async (file, turns) => {
+    const page = await browser.open("wasm-relaxed", model, file);
+    const sizes = [];
+    for (const [work, calls] of turns) sizes.push((await page.take({ ...work, batches: [], calls })).memoryBytes);
+    await page.close();
+    return sizes;
+  };
+  const [, afterCases] = await afterEach("model.safetensors", [[cases.documents, 1], [cases["1000-sentences"], 1]]);
+  const alongCalls = await afterEach("text-only.safetensors", Array(10).fill([{ ...cases.sentence, texts: ["停止"] }, 10_000]));
+  return { fileBytes: statSync(join(work, model, "model.safetensors")).size, afterCases, alongCalls };
 }
 
 /** The GOPS of each kernel set's matrix tile alone, by the set's name. */
 function peaks() {
-  const bench = ["-run=^$", "-bench=Peak", "./shared/kernel"];
-  const inChromium = ["-exec", `node "${join(root, "shared/kernel/wasm/exec-chromium.mjs")}"`];
+  const bench = ["-test.run=^$", "-test.bench=Peak"];
   const output =
-    execFileSync("go", ["test", ...bench], { cwd: root, encoding: "utf8" }) +
-    execFileSync("go", ["test", ...inChromium, ...bench], { cwd: root, encoding: "utf8", env: { ...process.env, GOOS: "js", GOARCH: "wasm" } });
+    execFileSync(join(work, "kernel.test"), bench, { encoding: "utf8" }) +
+    execFileSync("node", [join(root, "shared/kernel/wasm/exec-chromium.mjs"), join(work, "kernel.test.wasm"), ...bench], { encoding: "utf8" });
   return Object.fromEntries([...output.matchAll(/Peak\/(\S+?)(?:-\d+)?\s.*?([\d.]+) GOPS/g)].map(([, name, gops]) => [name, Number(gops)]));
 }
 
@@ -156,26 +198,17 @@ function downloads({ peers }) {
 
 /**
  * @param {Setting} setting
- * @returns {[string, () => unknown][]} by name; the longest come last
+ * @returns {Step[]} the longest last
  */
-export function steps(setting) {
-  const python = join(setting.peers, "python/bin/python");
-  /** @type {[string, () => unknown][]} */
-  const list = [["download", () => downloads(setting)], ["peak", peaks]];
-  for (const model of models) list.push([`${model}/first-answer/browser`, () => firstAnswer(setting, model)]);
-  list.push(["text", () => textHandling(setting)], ["ready-made", () => besideBertBase(setting)]);
-  for (const [name, effort] of Object.entries(efforts)) {
-    for (const model of models) {
-      /** @param {(Contender | Promise<Contender>)[]} contenders */
-      const time = (contenders) => withWarm(contenders, model, (warm) => race(warm, plan(model).cases[name], effort));
-      // transformers.js is onnxruntime-web plus a tokenizer, so it sits out the case that takes minutes.
-      const kinds = inBrowser.filter((kind) => `${kind} ${model}/${name}` !== "transformers.js bert-base/1000-sentences");
-      list.push([`${model}/${name}/browser`, () => time(kinds.map((kind) => setting.browser.open(kind, model)))]);
-      for (const threads of [1, 2]) {
-        list.push([`${model}/${name}/native-${threads}`, () => time([native(model, { threads }), native(model, { threads, python })])]);
-      }
-    }
-  }
-  list.push(["agreement", () => agreement(setting)], ["memory", () => memory(setting)]);
-  return list;
-}
+export const steps = (setting) => [
+  ["download", () => downloads(setting)],
+  ["peak", peaks],
+  ["beside-bert-base", () => besideBertBase(setting)],
+  ...interfaces(setting),
+  ["handling", () => textHandling(setting)],
+  ["memory", () => memory(setting)],
+  ...models.flatMap((model) => [
+    /** @type {Step} */ ([`${model}/first-answer/browser`, () => firstAnswer(setting, inBrowser, plan(model).cases.sentence, model)]),
+    ...races(setting, model),
+  ]),
+];

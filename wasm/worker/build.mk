@@ -3,7 +3,7 @@
 WORKER := trainer/worker/built
 WORKER_FILES := $(addprefix $(WORKER)/,index.js worker.wasm.gz kernels.wasm.gz)
 
-.PHONY: worker test-worker bench-api
+.PHONY: worker test-worker bench-api bench-api-setup
 
 worker: $(WORKER_FILES)
 bin/trainer: worker
@@ -26,9 +26,10 @@ $(WORKER)/index.js: $(wildcard wasm/worker/js/*.js) wasm/js/instance.js build/go
 test-worker: bin/trainer $(TEST_MODEL)
 	MODEL=$(TEST_MODEL) node --test --test-concurrency=1 wasm/worker/test/*.test.js
 
-# docs/api.md explains the figures. ONLY='latency cold' runs only those steps.
+# docs/performance.md explains the figures. ONLY='latency cold' runs only those steps.
 API_BENCH_MODEL ?= $(READY_MADE)
-bench-api: bin/trainer $(JS_PACKAGE) $(FREE_PLAN_MODEL) $(CORPUS)
+bench-api-setup: bin/trainer $(JS_PACKAGE) $(FREE_PLAN_MODEL) $(CORPUS)
+bench-api: bench-api-setup
 	node bench/api/run.js --model '$(API_BENCH_MODEL)' --small $(FREE_PLAN_MODEL) --rows '$(or $(wildcard $(DATA)/reports/test.jsonl),$(CORPUS))' $(ONLY)
 
 TESTS += test-worker

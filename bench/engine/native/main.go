@@ -18,8 +18,9 @@ import (
 )
 
 type turn struct {
+	classifier.Options
 	Texts   []string
-	NoSplit bool
+	Explain bool
 	Calls   int
 }
 
@@ -50,19 +51,34 @@ func serve(path string) error {
 			return err
 		}
 		a := answer{Runs: kernel.Best().Name}
-		var results []classifier.Result
+		var scores func() [][]float32
 		for range t.Calls {
 			start := time.Now()
-			if results, err = model.Classify(t.Texts, classifier.Options{NoSplit: t.NoSplit}); err != nil {
+			if scores, err = t.call(model); err != nil {
 				return err
 			}
 			a.MS = append(a.MS, time.Since(start).Seconds()*1000)
 		}
-		a.Scores = unitScores(results, model.Info().Labels)
+		a.Scores = scores()
 		if err := out.Encode(a); err != nil {
 			return err
 		}
 	}
+}
+
+// call gives a way to read its scores once the clock has stopped.
+func (t *turn) call(model *classifier.Classifier) (scores func() [][]float32, err error) {
+	if !t.Explain {
+		results, err := model.Classify(t.Texts, t.Options)
+		return func() [][]float32 { return unitScores(results, model.Info().Labels) }, err
+	}
+	explanation, err := model.Explain(t.Texts[0], "")
+	return func() (weights [][]float32) {
+		for _, word := range explanation.Words {
+			weights = append(weights, []float32{word.Weight})
+		}
+		return weights
+	}, err
 }
 
 func unitScores(results []classifier.Result, labels []string) (units [][]float32) {

@@ -1,4 +1,5 @@
 import { load } from "shiwake";
+import { unitScores, wordWeights } from "./scores.js";
 
 /**
  * @param {"auto" | "simd128"} kernels
@@ -12,9 +13,9 @@ export const withKernels = (kernels) => async (fetchBytes, file) => {
     return {
       runs: model.kernels,
       memoryBytes: () => model.memoryBytes,
-      plan: ({ texts, noSplit }) => async () => {
-        const results = await model.classify(texts, { noSplit });
-        return () => results.flatMap((result) => result.sentences ?? [result]).map((unit) => model.info.labels.map((label) => unit.scores[label]));
+      plan: ({ texts, noSplit, allScores, explain }) => async () => {
+        if (explain) return wordWeights.bind(null, await model.explain(texts[0], ""));
+        return unitScores.bind(null, await model.classify(texts, { noSplit, allScores }), model.info.labels);
       },
     };
   };

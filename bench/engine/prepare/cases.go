@@ -28,10 +28,7 @@ type benchCase struct {
 }
 
 func makeCases(rows []table.Row, tokenizer *token.Tokenizer, window int) (map[string]*benchCase, error) {
-	texts := make([]string, len(rows))
-	for i, row := range rows {
-		texts[i] = row.Text
-	}
+	texts := textsOf(rows)
 	short := slices.IndexFunc(texts, func(text string) bool { return len([]rune(text)) == shortSentence })
 	report := findReport(rows)
 	if len(texts) < manySentences || short < 0 || report == "" {
@@ -41,7 +38,6 @@ func makeCases(rows []table.Row, tokenizer *token.Tokenizer, window int) (map[st
 		"sentence":       {Texts: texts[short : short+1]},
 		"report":         {Texts: []string{report}},
 		"1000-sentences": {Texts: texts[:manySentences], NoSplit: true},
-		"all":            {Texts: texts, NoSplit: true},
 		"documents":      {Texts: fullWindows(texts, tokenizer, window), NoSplit: true},
 	}
 	for _, c := range cases {

@@ -1,8 +1,9 @@
-// Command prepare makes one encoder's model files and cases for the engine benchmark.
+// Command prepare makes the model files and cases of the engine benchmark.
 //
-//	prepare ENCODER SENTENCES.jsonl FOLDER
+//	prepare race ENCODER SENTENCES.jsonl FOLDER
+//	prepare interfaces ENGLISH-ENCODER SENTENCES.jsonl ENGLISH.txt FOLDER
 //
-// The encoder keeps its pretrained weights and gets the vocabulary that training would give it.
+// An encoder keeps its pretrained weights and gets the vocabulary that training would give it.
 // Its head is random: training changes the weights' values, not the work.
 package main
 
@@ -26,57 +27,98 @@ import (
 const headUnits = 128
 
 func main() {
-	if len(os.Args) != 4 {
-		log.Fatal("usage: prepare ENCODER SENTENCES.jsonl FOLDER")
+	err := errors.New("usage: prepare race ENCODER SENTENCES.jsonl FOLDER, or prepare interfaces ENCODER SENTENCES.jsonl ENGLISH.txt FOLDER")
+	switch args := os.Args[1:]; {
+	case len(args) == 4 && args[0] == "race":
+		err = prepareRace(args[1], args[2], args[3])
+	case len(args) == 5 && args[0] == "interfaces":
+		err = prepareInterfaces(args[1], args[2], args[3], args[4])
 	}
-	if err := prepare(os.Args[1], os.Args[2], os.Args[3]); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func prepare(encoder, sentences, folder string) error {
+// prepareRace writes the model that the peers run too.
+func prepareRace(encoder, sentences, folder string) error {
 	rows, err := readRows(sentences)
 	if err != nil {
 		return err
 	}
-	source, err := pretrained.Locate(context.Background(), encoder)
+	b, err := build(encoder, textsOf(rows))
 	if err != nil {
 		return err
 	}
-	spec, kept, err := prunedTokenizer(source, rows)
+	cases, err := makeCases(rows, b.tokenizer, b.model.Encoder.Window)
 	if err != nil {
 		return err
+	}
+	return write(folder, map[string]*modelfile.Model{"model": b.model, "text-only": withoutEncoder(*b.model)}, map[string]any{
+		"source": b.source, "kept": b.kept, "cases": cases, "operationsPerToken": denseOperations(&b.model.Encoder),
+	})
+}
+
+// built is a pretrained encoder made into a model.
+type built struct {
+	model     *modelfile.Model
+	tokenizer *token.Tokenizer
+	source    string  // the encoder's folder
+	kept      []int32 // of its vocabulary
+}
+
+func build(encoder string, texts []string) (b built, err error) {
+	source, err := pretrained.Locate(context.Background(), encoder)
+	if err != nil {
+		return b, err
+	}
+	spec, kept, err := prunedTokenizer(source, texts)
+	if err != nil {
+		return b, err
 	}
 	weights, err := source.Encoder(kept)
 	if err != nil {
+		return b, err
+	}
+	m := modeltest.Model(weights.Family)
+	m.Origin = modelfile.Origin{Encoder: source.Name, Licence: source.Licence()}
+	m.Encoder, _ = compress.Quantize(weights, 8)
+	m.Head = modeltest.Head(weights.Width, headUnits, len(m.Labels), 1)
+	b = built{model: m, source: source.Dir, kept: kept}
+	m.Tokenizer, b.tokenizer, err = load(spec)
+	return b, err
+}
+
+// write leaves plan.json for last, since make takes it for the sign that all is there.
+func write(folder string, models map[string]*modelfile.Model, plan any) error {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	model := modeltest.Model(weights.Family)
-	model.Origin = modelfile.Origin{Encoder: source.Name, Licence: source.Licence()}
-	model.Encoder, _ = compress.Quantize(weights, 8)
-	model.Head = modeltest.Head(weights.Width, headUnits, len(model.Labels), 1)
-	var tokenizer *token.Tokenizer
-	if model.Tokenizer, tokenizer, err = load(spec); err != nil {
-		return err
+	for name, m := range models {
+		if err := os.WriteFile(filepath.Join(folder, name+".safetensors"), modeltest.Bytes(m), 0o644); err != nil {
+			return err
+		}
 	}
-	cases, err := makeCases(rows, tokenizer, weights.Window)
+	text, err := json.Marshal(plan)
 	if err != nil {
 		return err
 	}
-	plan, err := json.Marshal(map[string]any{
-		"encoder": source.Name, "source": source.Dir, "kept": kept, "cases": cases,
-		"operationsPerToken": denseOperations(&model.Encoder),
-	})
-	if err != nil {
-		return err
+	return os.WriteFile(filepath.Join(folder, "plan.json"), text, 0o644)
+}
+
+func textsOf(rows []table.Row) []string {
+	texts := make([]string, len(rows))
+	for i, row := range rows {
+		texts[i] = row.Text
 	}
-	write := func(name string, data []byte) error { return os.WriteFile(filepath.Join(folder, name), data, 0o644) }
-	return errors.Join(
-		os.MkdirAll(folder, 0o755),
-		write("model.safetensors", modeltest.Bytes(model)),
-		write("text-only.safetensors", modeltest.Bytes(withoutEncoder(*model))),
-		write("plan.json", plan),
-	)
+	return texts
+}
+
+func normalised(texts []string) []string {
+	out := make([]string, len(texts))
+	for i, text := range texts {
+		out[i] = normalise.Text(text)
+	}
+	return out
 }
 
 func readRows(path string) ([]table.Row, error) {
@@ -89,7 +131,7 @@ func readRows(path string) ([]table.Row, error) {
 	return rows, err
 }
 
-func prunedTokenizer(source pretrained.Source, rows []table.Row) (spec *token.Spec, kept []int32, err error) {
+func prunedTokenizer(source pretrained.Source, texts []string) (spec *token.Spec, kept []int32, err error) {
 	if spec, err = source.Tokenizer(); err != nil {
 		return nil, nil, err
 	}
@@ -97,11 +139,7 @@ func prunedTokenizer(source pretrained.Source, rows []table.Row) (spec *token.Sp
 	if err != nil {
 		return nil, nil, err
 	}
-	texts := make([]string, len(rows))
-	for i, row := range rows {
-		texts[i] = normalise.Text(row.Text)
-	}
-	kept = compress.Vocabulary(spec.Pieces(), whole, texts)
+	kept = compress.Vocabulary(spec.Pieces(), whole, normalised(texts), true)
 	return spec.Subset(kept), kept, nil
 }
 

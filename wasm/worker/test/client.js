@@ -41,7 +41,17 @@ export function connect(origin, key) {
     return reply;
   }
 
-  return { origin, open, send, close: () => agent.destroy() };
+  /**
+   * Gives the JSON of an answer that must be a success.
+   * @param {Call} call
+   */
+  async function ask(call) {
+    const { status, json } = await send(call);
+    if (status !== 200) throw new Error(`status ${status}: ${JSON.stringify(json)}`);
+    return json;
+  }
+
+  return { origin, open, send, ask, close: () => agent.destroy() };
 }
 
 /** @param {import("node:http").IncomingMessage} incoming */

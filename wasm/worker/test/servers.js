@@ -1,14 +1,12 @@
-// Starts the exported worker in workerd, and `trainer serve`, on loopback. For the tests and the benchmark.
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+// Starts the exported worker in workerd on loopback. For the tests and the benchmark.
+import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { connect } from "./client.js";
+import { root, startServe, trainer } from "./serve.js";
 
-export const root = join(import.meta.dirname, "../../..");
-export const trainer = process.env.TRAINER ?? join(root, "bin/trainer");
+export { root, startServe, trainer };
 
 const scratch = mkdtempSync(join(tmpdir(), "shiwake-worker-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -72,24 +70,6 @@ export async function startWorker(project, { key, entry, alone, inspect } = {}) 
 }
 
 /** @typedef {Awaited<ReturnType<typeof startWorker>>} Worker */
-
-/**
- * @param {string} model
- * @param {{key?: string, options?: string[]}} [settings]
- */
-export async function startServe(model, { key, options = [] } = {}) {
-  const child = spawn(trainer, ["serve", "--model", model, "--addr", "127.0.0.1:0", ...options], {
-    env: { ...process.env, SHIWAKE_API_KEY: key ?? "" },
-  });
-  let log = "";
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => (log += text));
-  const ended = once(child, "close");
-  const [address] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
-  if (typeof address !== "string") throw new Error(log);
-  const client = connect(new URL(address).origin, key);
-  const close = async () => (client.close(), child.kill(), void (await ended));
-  return { ...client, child, ended, log: () => log, close };
-}
 
 /**
  * The reference: what `trainer classify` makes of each text.
