@@ -6,7 +6,7 @@ SEEDS ?= 1 2 3
 TABLES ?= tmix smoothing mixtext
 BENCHES += bench-training
 
-.PHONY: bench-accuracy bench-training bench-tables
+.PHONY: bench-accuracy bench-plain bench-training bench-articles bench-tables
 
 $(TRAINING_PEER)/installed: bench/training/requirements.txt
 	scripts/python-env.sh '$(@D)' --requirement $<
@@ -14,6 +14,14 @@ $(TRAINING_PEER)/installed: bench/training/requirements.txt
 
 bench-training: build $(TRAINING_PEER)/installed
 	'$(TRAINING_PEER)/bin/python' bench/training/speed.py '$(DATA)' dist/bench/training.json
+
+bench-articles: build $(TRAINING_PEER)/installed
+	'$(TRAINING_PEER)/bin/python' -B bench/training/articles.py '$(DATA)'
+
+bench-plain: $(TRAINING_PEER)/installed
+	set -e; for seed in $(SEEDS); do \
+	  '$(TRAINING_PEER)/bin/python' bench/training/peer.py $(patsubst %,'$(DATA)/reports/%.jsonl',train dev test) --seed $$seed; \
+	done
 
 # Trains with default options, on the set's own dev rows if it has any.
 train-default = bin/trainer train '$(DATA)/$1/train.jsonl' $(addprefix --dev ,$(wildcard $(DATA)/$1/dev.jsonl)) --out build/$1.safetensors

@@ -1,7 +1,8 @@
 """Times `trainer train` beside transformers' Trainer on the same encoder, rows and epochs.
 
 The time runs from the start of training to the last dev score. Memory is the peak over the whole
-command and its child processes.
+command and its child processes. Our model file, which adds the lexicon and quantizing, has a time
+and a score of its own.
 """
 
 import argparse
@@ -37,6 +38,8 @@ class Result:
     seconds: float = 0
     megabytes: float = 0
     dev_f1: float = 0
+    file_seconds: float = 0
+    file_dev_f1: float = 0
 
 
 def watch_memory(process: psutil.Popen, result: Result) -> None:
@@ -48,17 +51,21 @@ def watch_memory(process: psutil.Popen, result: Result) -> None:
 
 
 def measure(*command: object) -> Result:
-    result, started, log = Result(), 0.0, ""
+    result, lexicon_started, started, log = Result(), 0.0, 0.0, ""
     process = psutil.Popen(
         [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     )
     threading.Thread(target=watch_memory, args=(process, result)).start()
     for line in process.stderr:
         log += line
-        if line.startswith("Schedule:"):
+        if line.startswith("Lexicon:"):
+            lexicon_started = time.monotonic()
+        elif line.startswith("Schedule:"):
             started = time.monotonic()
         elif epoch := re.search(r"Epoch .* dev F1 ([\d.]+)", line):
             result.seconds, result.dev_f1 = time.monotonic() - started, max(result.dev_f1, float(epoch[1]))
+        elif not result.file_seconds and (whole := re.match(r" +\d+ +\d +[\d.]+ +([\d.]+)", line)):
+            result.file_seconds, result.file_dev_f1 = time.monotonic() - lexicon_started, float(whole[1])
     if process.wait() or not result.seconds:
         sys.exit(log)
     return result
@@ -77,7 +84,7 @@ def compare(case: Case, data: Path, scratch: Path) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for name, frozen in ((case.name, 0), (f"{case.name}, peer frozen alike", case.frozen)):
         peer = measure(sys.executable, Path(__file__).with_name("peer.py"), train, dev, *alike, "--freeze", frozen)
-        rows.append({"case": name})
+        rows.append({"case": name, "file_s": ours.file_seconds, "file_dev_f1": ours.file_dev_f1})
         for side, result in (("ours", ours), ("peer", peer)):
             rows[-1] |= {f"{side}_s": result.seconds, f"{side}_mb": result.megabytes, f"{side}_dev_f1": result.dev_f1}
         print(json.dumps(rows[-1]), flush=True)
