@@ -45,7 +45,7 @@ type Outcome struct {
 func (e Encoded) Adapt(ctx context.Context) (Outcome, error) {
 	o, scheme := Outcome{Before: e.Answers().Report()}, e.Inherited()
 	groups, _ := e.Groups()
-	trial, err := e.crossValidate(ctx, scheme, groups, 1)
+	trial, err := e.crossValidate(ctx, scheme, groups, refit.Folds, 1)
 	if err != nil {
 		return o, err
 	}

@@ -60,6 +60,12 @@ func TestTheLearningCurveLeavesOutSharesThatAreTooSmall(t *testing.T) {
 	}
 }
 
+func TestTheLearningCurveOfManyRowsIsJudgedOnOneFold(t *testing.T) {
+	curve, err := noise(500).LearningCurve(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []int{400, 1600}, []int{curve[3].Rows, curve[3].TrainingRows})
+}
+
 func TestTooManyScoresAreRefused(t *testing.T) {
 	model, err := classifier.Load(modeltest.Bytes(modeltest.Model(modelfile.BERT, "a")))
 	require.NoError(t, err)

@@ -14,11 +14,11 @@ type Trial struct {
 	TrainingRows int // in a fold, on average
 }
 
-// crossValidate repeats all of Fit, thresholds included, without each fold in turn, and judges it on
-// that fold. It fits on one in every thin of the other groups, which must leave at least two.
-func (e Encoded) crossValidate(ctx context.Context, s Scheme, groups []int, thin int) (Trial, error) {
+// crossValidate repeats all of Fit, thresholds included, without each of the first tries folds in turn,
+// and judges it on that fold. It fits on one in every thin of the other groups, which must leave at least two.
+func (e Encoded) crossValidate(ctx context.Context, s Scheme, groups []int, tries, thin int) (Trial, error) {
 	folds, chosen, trained := refit.Deal(groups, refit.Folds), make([][]int, len(e.Rows)), 0
-	for k, fold := range folds {
+	for k, fold := range folds[:tries] {
 		if err := ctx.Err(); err != nil {
 			return Trial{}, err
 		}
@@ -37,7 +37,8 @@ func (e Encoded) crossValidate(ctx context.Context, s Scheme, groups []int, thin
 		}
 		trained += len(kept)
 	}
-	return Trial{metrics.Compare(s.Labels, e.Rows, chosen).Report(), trained / len(folds)}, nil
+	judged := slices.Concat(folds[:tries]...)
+	return Trial{metrics.Compare(s.Labels, refit.Pick(e.Rows, judged), refit.Pick(chosen, judged)).Report(), trained / tries}, nil
 }
 
 // renumber numbers some of the groups from 0, in the order in which they come.
@@ -64,8 +65,13 @@ func (e Encoded) LearningCurve(ctx context.Context) (curve []Trial, err error) {
 		_, count := renumber(refit.Pick(groups, fold))
 		fewest = min(fewest, all-count)
 	}
+	const plenty = 2000 // rows, of which one fold is enough to show a trend
+	tries := refit.Folds
+	if len(e.Rows) >= plenty {
+		tries = 1
+	}
 	for _, thin := range slices.DeleteFunc([]int{8, 4, 2, 1}, func(thin int) bool { return thin >= fewest }) {
-		trial, err := e.crossValidate(ctx, e.Fresh(), groups, thin)
+		trial, err := e.crossValidate(ctx, e.Fresh(), groups, tries, thin)
 		if err != nil {
 			return nil, err
 		}

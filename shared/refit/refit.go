@@ -66,8 +66,9 @@ func Fit(examples []Example, from []int) (f *Fitted, heldOut [][]float32) {
 
 // Scores gives each example a score for every label.
 func (f *Fitted) Scores(examples []Example) [][]float32 {
-	scores := project(examples, f.directions)
+	p, scores := newProjection(f.directions), make([][]float32, len(examples))
 	cores.Each(len(examples), func(i int) {
+		scores[i] = p.of(examples[i].Vector)
 		for label, b := range f.blends {
 			scores[i][label] = b.score(f.features(&examples[i], label, scores[i][label]))
 		}

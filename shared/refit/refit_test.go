@@ -48,7 +48,9 @@ func TestRidgeEqualsAugmentedLeastSquares(t *testing.T) {
 	examples := clusters(rows, 3, 1)
 	x, y, variance := mat.NewDense(rows+width, width+1, nil), mat.NewDense(rows+width, 3, nil), 0.0
 	for i, e := range examples {
-		x.SetRow(i, append(convert[float64](e.Vector), 1))
+		for j, value := range append(e.Vector, 1) {
+			x.Set(i, j, float64(value))
+		}
 		y.Set(i, e.Labels[0], 1)
 		for _, other := range examples {
 			for j, value := range e.Vector {

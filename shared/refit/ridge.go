@@ -3,6 +3,8 @@ package refit
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -48,8 +50,9 @@ func crossRidge(examples []Example, labels int) (directions *mat.Dense, outputs 
 			rest.yx.Add(rest.yx, m.yx)
 		}
 		own[k] = rest.solve()
-		for i, row := range project(Pick(examples, folds[k]), own[k]) {
-			outputs[folds[k][i]] = row
+		p := newProjection(own[k])
+		for _, row := range folds[k] {
+			outputs[row] = p.of(examples[row].Vector)
 		}
 	})
 	directions = mat.NewDense(width+1, labels, nil)
@@ -101,16 +104,29 @@ func (m moments) solve() *mat.Dense {
 	return directions
 }
 
-// project returns each example's output along each direction.
-func project(examples []Example, directions *mat.Dense) (outputs [][]float32) {
-	var product mat.Dense
-	for block := range slices.Chunk(examples, blockRows) {
-		product.Reset()
-		product.Mul(stack(block), directions)
-		for i := range block {
-			outputs = append(outputs, convert[float32](product.RawRowView(i)))
+// projection is directions in float32, which is exact enough to apply them and twice as fast.
+type projection struct {
+	weights blas32.General // (labels, width)
+	offsets []float32      // (labels)
+}
+
+func newProjection(directions *mat.Dense) projection {
+	rows, labels := directions.Dims()
+	width := rows - 1
+	p := projection{blas32.General{Rows: labels, Cols: width, Stride: width, Data: make([]float32, labels*width)}, make([]float32, labels)}
+	for label := range labels {
+		for i := range width {
+			p.weights.Data[label*width+i] = float32(directions.At(i, label))
 		}
+		p.offsets[label] = float32(directions.At(width, label))
 	}
+	return p
+}
+
+// of returns a vector's output along each direction.
+func (p projection) of(vector []float32) []float32 {
+	outputs := slices.Clone(p.offsets)
+	blas32.Gemv(blas.NoTrans, 1, p.weights, blas32.Vector{N: len(vector), Data: vector, Inc: 1}, 1, blas32.Vector{N: len(outputs), Data: outputs, Inc: 1})
 	return outputs
 }
 
@@ -125,12 +141,4 @@ func stack(examples []Example) *mat.Dense {
 		row[len(e.Vector)] = 1
 	}
 	return x
-}
-
-func convert[To, From float32 | float64](values []From) []To {
-	converted := make([]To, len(values))
-	for i, value := range values {
-		converted[i] = To(value)
-	}
-	return converted
 }
