@@ -87,49 +87,63 @@ func (b *benchmark) changedLabels(ctx context.Context) {
 // picks takes the training rows for unlabelled ones, and reveals the labels of those picked. A head
 // is fitted on them once with the model's own, and once without, as for new labels.
 func (b *benchmark) picks() {
-	fmt.Print("\n| Sentences labelled | The model's labels: picked | At random | As new labels: picked | At random |\n|---|---|---|---|---|\n")
-	for _, n := range []int{50, 100, 200} {
-		fmt.Printf("| %d |", n)
-		for _, scheme := range []func(adapt.Encoded) adapt.Scheme{adapt.Encoded.Inherited, adapt.Encoded.Fresh} {
-			for _, picked := range []bool{true, false} {
+	fmt.Print("\n| Labels | Sentences | Picked from reports | Picked from loose sentences | Random sentences |\n|---|--:|---|---|---|\n")
+	for i, scheme := range []func(adapt.Encoded) adapt.Scheme{adapt.Encoded.Inherited, adapt.Encoded.Fresh} {
+		for _, n := range []int{50, 100, 200} {
+			fmt.Printf("| %s | %d |", []string{"The model's", "New"}[i], n)
+			for _, choose := range []func(adapt.Encoded, int, *rand.Rand) adapt.Encoded{picked, pickedLoose, atRandom} {
 				mean, spread := stat.MeanStdDev(b.draw(func(random *rand.Rand) float64 {
-					e := b.pool(random)
-					rows := random.Perm(len(e.Rows))[:n]
-					if picked {
-						rows = review.Picks(e, n)
-					}
-					e = e.Pick(rows)
+					// Picks are not random, so each draw offers another three quarters of the reports.
+					_, count := b.train.Groups()
+					e := choose(b.someReports(random, count*3/4), n, random)
 					head, _ := e.Fit(scheme(e))
 					return head.Answers(b.judge).Report().MacroF1
 				}), nil)
 				fmt.Printf(" %.1f ± %.1f |", mean, spread)
 			}
+			fmt.Println()
 		}
-		fmt.Println()
 	}
 }
 
-// pool is three quarters of the training rows, as loose sentences. Picks are not random, so only
-// another pool gives other picks.
-func (b *benchmark) pool(random *rand.Rand) adapt.Encoded {
-	pool := b.train.Pick(random.Perm(len(b.train.Rows))[:len(b.train.Rows)*3/4])
-	for i := range pool.Rows {
-		pool.Rows[i].Doc = ""
+// picked cuts the last report short, so that no method has more rows than another.
+func picked(pool adapt.Encoded, n int, _ *rand.Rand) adapt.Encoded {
+	rows, _ := review.Picks(pool, n)
+	return pool.Pick(rows[:min(n, len(rows))])
+}
+
+func pickedLoose(pool adapt.Encoded, n int, _ *rand.Rand) adapt.Encoded {
+	return picked(loose(pool), n, nil)
+}
+
+func atRandom(pool adapt.Encoded, n int, random *rand.Rand) adapt.Encoded {
+	return loose(pool).Pick(random.Perm(len(pool.Rows))[:n])
+}
+
+func loose(e adapt.Encoded) adapt.Encoded {
+	e.Rows = slices.Clone(e.Rows)
+	for i := range e.Rows {
+		e.Rows[i].Doc = ""
 	}
-	return pool
+	return e
+}
+
+func (b *benchmark) someReports(random *rand.Rand, n int) adapt.Encoded {
+	groups, count := b.train.Groups()
+	chosen := random.Perm(count)[:n]
+	var rows []int
+	for row, group := range groups {
+		if slices.Contains(chosen, group) {
+			rows = append(rows, row)
+		}
+	}
+	return b.train.Pick(rows)
 }
 
 func (b *benchmark) reports(ctx context.Context) {
-	groups, count := b.train.Groups()
+	_, count := b.train.Groups()
 	b.repeat("Macro F1 after adapting to 20 reports", func(random *rand.Rand) float64 {
-		chosen := random.Perm(count)[:20]
-		var rows []int
-		for row, group := range groups {
-			if slices.Contains(chosen, group) {
-				rows = append(rows, row)
-			}
-		}
-		f1, _ := b.adapted(ctx, b.train.Pick(rows))
+		f1, _ := b.adapted(ctx, b.someReports(random, 20))
 		return f1
 	})
 	f1, o := b.adapted(ctx, b.train)

@@ -22,6 +22,7 @@ type adaptCmd struct {
 }
 
 func (c *adaptCmd) Run(ctx context.Context, std streams) error {
+	defer collectOften()()
 	if err := output.Check("--out", c.Out, c.Data, c.Model); err != nil {
 		return err
 	}

@@ -25,6 +25,7 @@ type evalCmd struct {
 }
 
 func (c *evalCmd) Run(ctx context.Context, std streams) error {
+	defer collectOften()()
 	model, err := c.load()
 	if err != nil {
 		return err

@@ -17,6 +17,7 @@ type inspectCmd struct {
 }
 
 func (c *inspectCmd) Run(std streams) error {
+	defer collectOften()()
 	rows, err := dataset.Read(c.Data, c.columns(), std.Err)
 	if err != nil {
 		return err

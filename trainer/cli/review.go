@@ -30,7 +30,7 @@ type reviewCmd struct {
 	modelFlag
 	Out       string `placeholder:"FILE" help:"Write the sheet to this .xlsx or .csv file. By default it is printed as CSV."`
 	Unlabeled bool   `help:"Pick rows to label, even if the table has other columns than text and report ids."`
-	Picks     *int   `range:"1 10000" placeholder:"N" help:"How many unlabelled rows to pick (100)."`
+	Picks     *int   `range:"1 10000" placeholder:"N" help:"About how many unlabelled rows to pick (100)."`
 	columnFlags
 }
 
@@ -40,9 +40,11 @@ type reviewList struct {
 	rows       []table.Row
 	ranked     []int
 	unlabelled bool
+	withDocs   bool // the sheet names each row's report
 }
 
 func (c *reviewCmd) Run(ctx context.Context, std streams) error {
+	defer collectOften()()
 	format := sheet.CSV
 	if c.Out != "" {
 		if format = sheet.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(c.Out), "."))); format != sheet.CSV && format != sheet.XLSX {
@@ -71,22 +73,6 @@ func (c *reviewCmd) Run(ctx context.Context, std streams) error {
 	return output.Write(c.Out, output.Shared, func(out io.Writer) error { return list.write(out, format) })
 }
 
-// encodeLabelled reads and encodes rows on which a head is to be fitted.
-func encodeLabelled(ctx context.Context, model *classifier.Classifier, path string, named table.Columns, log io.Writer) (adapt.Encoded, error) {
-	rows, err := dataset.Read(path, named, log)
-	if err != nil {
-		return adapt.Encoded{}, err
-	}
-	encoded := adapt.Encoded{Rows: rows}
-	if err = encoded.Check(); err == nil {
-		encoded, err = adapt.Encode(ctx, model, rows)
-	}
-	if err != nil {
-		return encoded, fmt.Errorf("%s: %w", path, err)
-	}
-	return encoded, nil
-}
-
 func (c *reviewCmd) doubts(ctx context.Context, model *classifier.Classifier, log io.Writer) (reviewList, error) {
 	if c.Picks != nil {
 		return reviewList{}, fmt.Errorf("--picks is for unlabelled rows, and %s may have labels. Leave it out, or add --unlabeled", c.Data)
@@ -103,12 +89,12 @@ func (c *reviewCmd) doubts(ctx context.Context, model *classifier.Classifier, lo
 	case seen.Unrecorded:
 		fmt.Fprintln(log, "The model does not record which rows it was trained on. If it was trained on these, its vectors may hide their mistakes.")
 	}
-	list := reviewList{rows: e.Rows}
+	list := reviewList{rows: e.Rows, withDocs: slices.ContainsFunc(e.Rows, func(row table.Row) bool { return row.Doc != "" })}
 	if list.ranked, list.Answers, err = review.Doubts(ctx, e); err != nil {
 		return list, err
 	}
 	fmt.Fprintln(log, `The rows most likely to be mislabelled come first. Correct the "labels" column.`)
-	if list.hasReports() {
+	if list.withDocs {
 		fmt.Fprintln(log, `Then sort the sheet by "row", so that each report's sentences are in order for training.`)
 	}
 	return list, nil
@@ -123,19 +109,19 @@ func (c *reviewCmd) picks(ctx context.Context, model *classifier.Classifier, log
 	if err != nil {
 		return reviewList{}, fmt.Errorf("%s: %w", c.Data, err)
 	}
-	list := reviewList{Answers: e.Answers(), rows: rows, ranked: review.Picks(e, *cmp.Or(c.Picks, new(defaultPicks))), unlabelled: true}
+	list := reviewList{Answers: e.Answers(), rows: rows, unlabelled: true}
+	list.ranked, list.withDocs = review.Picks(e, *cmp.Or(c.Picks, new(defaultPicks)))
 	fmt.Fprintf(log, "%s: taken as unlabelled; of its %d %ss, %d are picked. Their \"labels\" are the model's guesses, so check every one.\n",
 		c.Data, len(rows), e.Model.Unit, len(list.ranked))
+	if list.withDocs {
+		fmt.Fprintln(log, "They are whole reports. Keep each one's sentences together and in order, since their places teach too.")
+	}
 	return list, ctx.Err()
 }
 
-func (l reviewList) hasReports() bool {
-	return slices.ContainsFunc(l.rows, func(row table.Row) bool { return row.Doc != "" })
-}
-
 func (l reviewList) write(out io.Writer, format sheet.Format) error {
-	header, withDocs := []string{"rank", "row", "text", "suggestion"}, l.hasReports()
-	if withDocs {
+	header := []string{"rank", "row", "text", "suggestion"}
+	if l.withDocs {
 		header = slices.Insert(header, 2, "doc")
 	}
 	w, err := sheet.NewWriter(out, sheet.Options{Format: format, Shape: sheet.BySentence, Header: header, Labels: l.Labels, Unit: sheet.Sentences})
@@ -156,7 +142,7 @@ func (l reviewList) write(out io.Writer, format sheet.Format) error {
 			}
 		}
 		cells := []string{strconv.Itoa(rank + 1), strconv.Itoa(row.Line), row.Text, join(suggested)}
-		if withDocs { // an empty id would be read as that of the row above
+		if l.withDocs { // an empty id would be read as that of the row above
 			cells = slices.Insert(cells, 2, cmp.Or(row.Doc, fmt.Sprintf("(row %d)", row.Line)))
 		}
 		if err := w.Write(table.Record{Cells: cells}, result); err != nil {
