@@ -1,17 +1,20 @@
 // Uses what `make test-release` built as its users do: far from the checkout, with an empty home and no PATH.
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { after, test } from "node:test";
+import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
 
 const dist = resolve("build/release-test/dist");
 const { version } = JSON.parse(readFileSync("wasm/js/package.json", "utf8"));
 const release = `shiwake-${version}`;
 const libtorch = realpathSync("bin/libtorch");
+const readyMade = resolve("weights/failure-reports-ja.safetensors");
 const sentence = "ベルトを新品に交換した。";
 
 const work = mkdtempSync(join(tmpdir(), "shiwake release "));
@@ -108,12 +111,48 @@ test("a libtorch that does not load gives one message of ours", () => {
   assert.match(stderr, /^trainer: LIBTORCH=.* holds a libtorch that (lacks|has a damaged) lib\w+\.so\. Name the folder.*\n$/);
 });
 
+test("an encoder comes through a proxy, and afterwards from the cache alone", async () => {
+  // The proxy answers for a hub that does not exist.
+  const proxy = createServer((request, response) => {
+    const name = basename(new URL(request.url).pathname);
+    const files = readdirSync(at("encoder"));
+    const listing = JSON.stringify({ sha: "a".repeat(40), siblings: files.map((rfilename) => ({ rfilename })) });
+    const body = files.includes(name) ? readFileSync(at("encoder", name)) : Buffer.from(listing);
+    response.writeHead(200, { ETag: `"${name}"`, "Content-Length": body.length }).end(body);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const variables = { LIBTORCH: libtorch, HF_ENDPOINT: "http://hub.invalid", HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}` };
+  const trainFromHub = (more) => promisify(execFile)(at(unpacked, "trainer"), train.with(5, "acme/tiny"), surroundings({ ...variables, ...more }));
+  try {
+    await assert.rejects(trainFromHub({ HF_HUB_OFFLINE: "1" }), /acme\/tiny is not in/);
+    await trainFromHub();
+  } finally {
+    proxy.close();
+  }
+  await trainFromHub();
+  await trainFromHub({ HF_HUB_OFFLINE: "1" });
+});
+
+test("the classifier works as a library in another Go module, which needs neither gotch nor cgo", () => {
+  mkdirSync(at("module"));
+  writeFileSync(at("module/main.go"), `package main
+    import ("fmt"; "os"; "shiwake/shared/classifier")
+    func main() { model, err := classifier.Open(os.Args[1]); if err != nil { panic(err) }; fmt.Print(model.Info().Labels) }`);
+  const go = (...args) => tool("env", ["CGO_ENABLED=0", "go", ...args], at("module"));
+  go("mod", "init", "example");
+  go("mod", "edit", "-replace", `shiwake=${resolve()}`);
+  cpSync("go.sum", at("module/go.sum")); // spares asking the checksum database
+  go("mod", "tidy");
+  assert.doesNotMatch(read("module/go.sum"), /gotch|excelize|vugu|huggingface/);
+  assert.match(go("run", "-trimpath", ".", readyMade), /措置/);
+});
+
 test("the tarball works in a new Node project", () => {
   mkdirSync(at("project"));
   writeFileSync(at("project/package.json"), `{"type": "module"}`);
   tool("npm", ["install", "--offline", "--no-audit", join(dist, `${release}.tgz`)], at("project"));
   const script = `import { load } from "shiwake"; console.log((await (await load(process.argv[1])).classify("${sentence}")).labels.join())`;
-  assert.equal(tool("node", ["--input-type=module", "-e", script, resolve("weights/failure-reports-ja.safetensors")], at("project")), "措置\n");
+  assert.equal(tool("node", ["--input-type=module", "-e", script, readyMade], at("project")), "措置\n");
   assertCredits(read("project/node_modules/shiwake/LICENSE"), readFileSync(at("project/node_modules/shiwake/engine-mecab.wasm")));
 });
 

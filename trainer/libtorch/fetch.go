@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -30,8 +29,8 @@ func sources(ctx context.Context, release Release, cuda bool) (found []source) {
 			if runtime.GOARCH == "amd64" {
 				build = "cpu_mkl*"
 			}
-			found = append(found, source{"from conda-forge with " + conda + ": about 260 MB, and 1.3 GB on disk", []string{conda, "create",
-				fmt.Sprintf("libtorch=%v.*=%s", release, build), "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"}})
+			found = append(found, source{"from conda-forge with " + conda + ": about 260 MB, and 1.7 GB on disk", []string{conda, "create",
+				fmt.Sprintf("libtorch=%v.*=%s", release, build), "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"}})
 			break
 		}
 	}
@@ -39,7 +38,7 @@ func sources(ctx context.Context, release Release, cuda bool) (found []source) {
 		return found
 	}
 	pip := func(options ...string) []string {
-		command := []string{"python3", "-m", "pip", "install", fmt.Sprintf("torch==%v.*", release), "--quiet", "--no-compile", "--disable-pip-version-check"}
+		command := []string{"python3", "-m", "pip", "install", fmt.Sprintf("torch==%v.*", release), "--no-compile", "--disable-pip-version-check"}
 		return append(append(command, options...), "--target")
 	}
 	if !cuda {
@@ -58,7 +57,6 @@ func fetch(ctx context.Context, folder string, release Release, cuda bool, log i
 	} else if len(sources) == 0 {
 		return fmt.Errorf("training needs libtorch %v, and fetching it takes micromamba, conda or pip. Install one of them, or set LIBTORCH to a copy (see docs/install.md). `trainer adapt` needs no libtorch", release)
 	}
-	drafts := folder + ".drafts"
 	unlock, err := lock(ctx, folder, log)
 	if err != nil {
 		return err
@@ -67,18 +65,22 @@ func fetch(ctx context.Context, folder string, release Release, cuda bool, log i
 	if exists(folder) {
 		return nil
 	}
+	drafts := folder + ".drafts"
 	_ = os.RemoveAll(drafts) // those of killed runs only take up room
 	defer os.RemoveAll(drafts)
-	for i, source := range sources {
-		if i > 0 {
-			fmt.Fprintf(log, "That failed: %v\n", err)
-		}
+	transcript, err := os.Create(folder + ".log")
+	if err != nil {
+		return err
+	}
+	defer transcript.Close()
+	for _, source := range sources {
 		fmt.Fprintf(log, "Fetching libtorch %v %s, in %s. This is done once.\n", release, source.what, folder)
-		if err = source.install(ctx, drafts, folder); err == nil || ctx.Err() != nil {
+		if err = source.install(ctx, drafts, folder, transcript); err == nil || ctx.Err() != nil {
 			return cmp.Or(ctx.Err(), err)
 		}
+		fmt.Fprintln(log, "That failed:", err)
 	}
-	return fmt.Errorf("libtorch %v could not be fetched (%w). Check the network, HTTPS_PROXY and the room on the disk, or set LIBTORCH to a copy (see docs/install.md)", release, err)
+	return fmt.Errorf("libtorch %v could not be fetched, and %s has the details. Check the network, HTTPS_PROXY and the room on the disk, or set LIBTORCH to a copy (see docs/install.md)", release, transcript.Name())
 }
 
 // lock lets one process at a time fetch into a folder.
@@ -96,7 +98,7 @@ func lock(ctx context.Context, folder string, log io.Writer) (unlock func() erro
 	return file.Unlock, err
 }
 
-func (s source) install(ctx context.Context, drafts, folder string) error {
+func (s source) install(ctx context.Context, drafts, folder string, transcript *os.File) error {
 	if err := os.MkdirAll(drafts, 0o755); err != nil {
 		return err
 	}
@@ -108,13 +110,12 @@ func (s source) install(ctx context.Context, drafts, folder string) error {
 	draft := filepath.Join(work, "libtorch")
 	command := exec.CommandContext(ctx, s.command[0], append(s.command[1:], draft)...)
 	command.Env = append(os.Environ(), "TMPDIR="+work) // pip unpacks there, and /tmp is often small
-	command.WaitDelay = time.Second
-	if said, err := command.CombinedOutput(); err != nil {
-		lines := strings.Split(strings.TrimSpace(string(said)), "\n")
-		return fmt.Errorf("%s: %s", s.command[0], cmp.Or(strings.TrimSpace(lines[len(lines)-1]), err.Error()))
+	command.Stdout, command.Stderr = transcript, transcript
+	if err := command.Run(); err != nil {
+		return err
 	}
 	if _, err := open(draft); err != nil {
-		return fmt.Errorf("what %s installed %w", s.command[0], err)
+		return fmt.Errorf("what was installed %w", err)
 	}
 	return os.Rename(draft, folder)
 }

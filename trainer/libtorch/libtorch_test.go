@@ -32,7 +32,7 @@ const (
 		*--index-url*) echo "ERROR: no route" >&2; exit 1;;
 		*) echo "pip $4" >>"$ROOT/calls"; /bin/mkdir "$target"; /bin/cp -R "$ROOT/cuda" "$target/torch";;
 		esac`
-	brokenConda = lastWord + `/bin/cp -R "$ROOT/cpu" "$target"; echo "downloading"; echo "connection reset" >&2; exit 1`
+	brokenConda = lastWord + `/bin/cp -R "$ROOT/cpu" "$target"; echo "connection reset" >&2; exit 1`
 )
 
 // machine has nothing installed until a test says so. Its helper was built for libtorch 9.1.
@@ -127,14 +127,16 @@ func TestAnUnsuitableLibtorchIsPassedOverAndOneIsFetchedOnce(t *testing.T) {
 func TestAFailedFetchLeavesNothingToTrust(t *testing.T) {
 	m := newMachine(t)
 	m.refuses("auto", "takes micromamba, conda or pip")
-	for script, why := range map[string]string{brokenConda: "conda: connection reset", "true": "holds no libtorch"} {
+	for script, said := range map[string]string{brokenConda: "connection reset\n", "echo done": "done\n"} {
 		m.install("conda", script)
-		m.refuses("auto", why)
+		m.refuses("auto", "libtorch-9.1.log has the details")
+		details, _ := os.ReadFile(m.path("cache/libtorch-9.1.log"))
+		assert.Equal(t, said, string(details))
 		assert.NoDirExists(t, m.path("cache/libtorch-9.1"))
 		assert.NoDirExists(t, m.path("cache/libtorch-9.1.drafts"))
 	}
 	m.install("python3", fakePip)
-	assert.Regexp(t, `(?s)with conda.*PyTorch's index.*no route.*from PyPI`, m.uses("cpu", "cache/libtorch-9.1/torch", "cpu"))
+	assert.Regexp(t, `(?s)with conda.*PyTorch's index.*That failed.*from PyPI`, m.uses("cpu", "cache/libtorch-9.1/torch", "cpu"))
 }
 
 func TestAnInterruptedFetchStopsAndStartsAgain(t *testing.T) {

@@ -63,7 +63,7 @@ func Locate(ctx context.Context, name string) (Source, error) {
 	}
 	dir, err := download(ctx, repo)
 	if err != nil {
-		return Source{}, fmt.Errorf("cannot download the encoder %s: %w. Check its name, the network and HF_TOKEN and try again, or give --encoder a folder", name, err)
+		return Source{}, fmt.Errorf("cannot download the encoder %s: %w. Check its name, the network, HTTPS_PROXY and HF_TOKEN and try again, or give --encoder a folder", name, err)
 	}
 	return Source{name, dir}, nil
 }
