@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 
+	"shiwake/shared/cores"
 	"shiwake/shared/encoder"
 	"shiwake/shared/kernel"
 	"shiwake/shared/lexicon"
@@ -64,7 +65,15 @@ func Load(data []byte) (*Classifier, error) {
 		return nil, modelfile.Detail(modelfile.ErrNewer, "it normalises text by the unknown rule "+strconv.Quote(m.Normalisation))
 	}
 	c := &Classifier{info: InfoOf(m), kernels: kernel.Best(), head: m.Head}
-	if c.tokenizer, err = token.Load(m.Tokenizer); err != nil {
+	cores.Together(func() { c.tokenizer, err = token.Load(m.Tokenizer) }, func() {
+		c.encoder = encoder.New(&m.Encoder)
+		if !m.Lexicon.Empty() {
+			c.lexicon = lexicon.New(m.Lexicon, m.Labels)
+		}
+	})
+	if errors.Is(err, token.ErrNoMeCab) {
+		return nil, err
+	} else if err != nil {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, err.Error())
 	}
 	if c.tokenizer.Size() > m.Encoder.Tokens.Rows {
@@ -72,10 +81,6 @@ func Load(data []byte) (*Classifier, error) {
 	}
 	if special := c.tokenizer.Windows("", m.Encoder.Window)[0]; len(special) >= m.Encoder.Window {
 		return nil, modelfile.Detail(modelfile.ErrDamaged, "its special tokens leave no room for text")
-	}
-	c.encoder = encoder.New(&m.Encoder)
-	if !m.Lexicon.Empty() {
-		c.lexicon = lexicon.New(m.Lexicon, m.Labels)
 	}
 	return c, nil
 }

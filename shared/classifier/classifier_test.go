@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -76,4 +77,12 @@ func TestOverflowingWeightsAreAnError(t *testing.T) {
 	}
 	_, err := mustLoad(t, m).Classify([]string{"ポンプが停止した。"}, classifier.Options{})
 	assert.ErrorIs(t, err, modelfile.ErrDamaged)
+}
+
+func TestOpenReadsAFileOfSeveralHugePages(t *testing.T) {
+	m := modeltest.Model(modelfile.BERT)
+	m.Origin.Training["padding"] = strings.Repeat("x", 5<<20)
+	c, err := classifier.OpenFS(fstest.MapFS{"model": {Data: modeltest.Bytes(m)}}, "model")
+	require.NoError(t, err)
+	assert.Equal(t, classifyOne(t, mustLoad(t, m), "停止。", classifier.Options{}), classifyOne(t, c, "停止。", classifier.Options{}))
 }

@@ -10,6 +10,9 @@ import (
 // Each does jobs 0…n-1, in no set order.
 func Each(n int, do func(job int)) { Spread(n, func() func(int) { return do }) }
 
+// Together is Each for a few different jobs.
+func Together(jobs ...func()) { Each(len(jobs), func(job int) { jobs[job]() }) }
+
 // Spread is Each for jobs that need scratch memory: every core gets a worker of its own.
 // A worker's panic is raised again in the caller, which can then recover from it.
 func Spread(n int, newWorker func() func(job int)) {

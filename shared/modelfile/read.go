@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unsafe"
+
+	"shiwake/shared/cores"
 )
 
 // maxHeader is the limit that safetensors sets.
@@ -27,13 +29,17 @@ func Read(data []byte) (*Model, error) {
 	if err != nil {
 		return nil, Detail(ErrDamaged, err.Error())
 	}
-	if len(data) < checksumEnd || checksum(data) != h.metadata["checksum"] {
-		return nil, Detail(ErrDamaged, "its "+strconv.Itoa(len(data))+" bytes do not match its checksum")
-	}
 	if uintptr(unsafe.Pointer(unsafe.SliceData(body)))%4 != 0 {
 		body = bytes.Clone(body) // floats must be aligned
 	}
-	m, err := assemble(h, body)
+	var m *Model
+	var intact bool
+	cores.Together(
+		func() { intact = len(data) >= checksumEnd && checksum(data) == h.metadata["checksum"] },
+		func() { m, err = assemble(h, body) })
+	if !intact {
+		return nil, Detail(ErrDamaged, "its "+strconv.Itoa(len(data))+" bytes do not match its checksum")
+	}
 	if err != nil {
 		return nil, Detail(ErrDamaged, err.Error())
 	}

@@ -12,6 +12,9 @@ const formatVersion = 1
 // maxPieces is far above any published vocabulary.
 const maxPieces = 1 << 22
 
+// ErrNoMeCab is Load's error for a tokenizer that NeedsMeCab, in a WebAssembly engine built without it.
+var ErrNoMeCab = errors.New("this model cuts words with MeCab, which only engine-mecab.wasm has")
+
 var (
 	errDamaged = errors.New("the tokenizer is damaged")
 	errVersion = errors.New("the tokenizer was written by another version of Shiwake")

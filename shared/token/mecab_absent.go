@@ -2,15 +2,8 @@
 
 package token
 
-import "errors"
-
-// HasMeCab says whether this build can Load a tokenizer that NeedsMeCab.
-const HasMeCab = false
-
 type dictionary struct{}
 
-func (*reader) dictionary() (*dictionary, error) {
-	return nil, errors.New("this build has no MeCab")
-}
+func (*reader) dictionary() (*dictionary, error) { return nil, ErrNoMeCab }
 
 func (*encoding) encodeMeCabWords(string) {}

@@ -4,9 +4,6 @@ package token
 
 import "encoding/binary"
 
-// HasMeCab says whether this build can Load a tokenizer that NeedsMeCab.
-const HasMeCab = true
-
 // dictionary is an ipadic.Dictionary, loaded.
 type dictionary struct {
 	words    trie // of places in lists

@@ -19,8 +19,6 @@ import (
 	"shiwake/shared/token"
 )
 
-var errNeedsMeCab = errors.New("this model cuts words with MeCab, which only engine-mecab.wasm has")
-
 type engine struct {
 	file  []byte
 	model *classifier.Classifier
@@ -52,9 +50,6 @@ func (e *engine) reserve(_ js.Value, args []js.Value) any {
 // load reads the reserved file and gives the model's description.
 func (e *engine) load([]js.Value) (json []byte, err error) {
 	if e.model, err = classifier.Load(e.file); err != nil {
-		if m, errRead := modelfile.Read(e.file); !token.HasMeCab && errRead == nil && token.NeedsMeCab(m.Tokenizer) {
-			return nil, errNeedsMeCab
-		}
 		return nil, err
 	}
 	return e.model.Info().AppendJSON(nil), nil
@@ -121,7 +116,7 @@ func code(err error) string {
 		return "damaged"
 	case errors.Is(err, modelfile.ErrNewer):
 		return "newer"
-	case errors.Is(err, errNeedsMeCab):
+	case errors.Is(err, token.ErrNoMeCab):
 		return "needs-mecab"
 	case errors.Is(err, classifier.ErrTooLong):
 		return "too-long"
