@@ -25,7 +25,7 @@ LINTS := lint-go lint-python
 .DELETE_ON_ERROR:
 .PHONY: build demo test lint bench clean test-go lint-go lint-python FORCE
 
-include weights/build.mk shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk release/build.mk bench/engine.mk bench/training.mk bench/labels.mk bench/commands.mk
+include weights/build.mk shared/kernel/build.mk wasm/build.mk wasm/worker/build.mk frontend/build.mk release/build.mk docs/build.mk bench/engine.mk bench/training.mk bench/labels.mk bench/commands.mk
 
 build: bin/trainer bin/trainer-torch
 

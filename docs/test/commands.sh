@@ -40,7 +40,7 @@ bin/trainer() { trainer "$@"; }
 check_make() { command make -C "$ROOT" --dry-run "$@" >/dev/null; }
 
 make() {
-  not_run "make's targets are slow or include this test (checked with --dry-run)" make "$@"
+  not_run "it is slow or includes this test (checked with --dry-run)" make "$@"
   check_make "$@"
 }
 
@@ -48,7 +48,7 @@ make() {
 check_paths() {
   not_run "it is a benchmark, a generator or another test (its paths exist)" "$@"
   for word; do
-    [[ ! $word =~ ^(\./)?(bench|frontend|scripts|shared|trainer|wasm|weights)/ ]] || test -e "$ROOT/${word%...}"
+    [[ ! $word =~ ^(\./)?(bench|frontend|release|scripts|shared|trainer|wasm|weights)/ ]] || test -e "$ROOT/${word%...}"
   done
 }
 

@@ -41,7 +41,7 @@ function exists(span) {
     const commands = [...options].filter(([command]) => `${command} `.startsWith(`${words[0]} `));
     return commands.some(([, known]) => optionsIn(span).every((option) => known.includes(option)));
   }
-  return !/^(bench|docs|frontend|scripts|shared|trainer|wasm|weights)\/[\w./-]*$/.test(span) || existsSync(join(root, span));
+  return !/^(bench|docs|frontend|release|scripts|shared|trainer|wasm|weights)\/[\w./-]*$/.test(span) || existsSync(join(root, span));
 }
 
 for (const { path, links, spans } of pages) {
