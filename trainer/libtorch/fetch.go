@@ -57,11 +57,11 @@ func fetch(ctx context.Context, folder string, release Release, cuda bool, log i
 	} else if len(sources) == 0 {
 		return fmt.Errorf("training needs libtorch %v, and fetching it takes micromamba, conda or pip. Install one of them, or set LIBTORCH to a copy (see docs/install.md). `trainer adapt` needs no libtorch", release)
 	}
-	unlock, err := lock(ctx, folder, log)
+	held, err := lock(ctx, folder, log)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer held.Close()
 	if exists(folder) {
 		return nil
 	}
@@ -84,7 +84,7 @@ func fetch(ctx context.Context, folder string, release Release, cuda bool, log i
 }
 
 // lock lets one process at a time fetch into a folder.
-func lock(ctx context.Context, folder string, log io.Writer) (unlock func() error, err error) {
+func lock(ctx context.Context, folder string, log io.Writer) (held io.Closer, err error) {
 	file, locked := flock.New(folder+".lock"), false
 	if err = os.MkdirAll(filepath.Dir(folder), 0o755); err == nil {
 		locked, err = file.TryLock()
@@ -95,7 +95,7 @@ func lock(ctx context.Context, folder string, log io.Writer) (unlock func() erro
 		fmt.Fprintln(log, "Waiting for another run that is fetching", folder)
 		_, err = file.TryLockContext(ctx, 200*time.Millisecond)
 	}
-	return file.Unlock, err
+	return file, err
 }
 
 func (s source) install(ctx context.Context, drafts, folder string, transcript *os.File) error {
