@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -70,6 +71,22 @@ func TestReviewPicksUnlabelledRows(t *testing.T) {
 	f.succeed("review dated.csv --model model --unlabeled")
 	f.refuse("review dated.csv --model model", "add --unlabeled")
 	f.refuse("review texts --model model --out texts/b.csv", "also an input")
+}
+
+func TestReviewPicksWholeReports(t *testing.T) {
+	reports := "text\n"
+	for i := range 20 {
+		reports += fmt.Sprintf("%d号機が停止した。原因は摩耗。軸受を交換した。\n", i)
+	}
+	f := newClassifyFixture(t, map[string]string{"reports.csv": reports, "placed": placedModel()})
+	f.succeed("review reports.csv --model placed --picks 18 --out sheet.csv")
+	rows := f.rows("sheet.csv")
+	require.Len(t, rows, 18)
+	assert.Len(t, slices.Compact(labelled.Docs(rows)), 6)
+	assert.Equal(t, []string{"原因は摩耗。", "軸受を交換した。"}, labelled.Texts(rows[1:3]))
+
+	f.succeed("review reports.csv --model placed --picks 3 --out sheet.csv")
+	assert.Equal(t, []string{"", "", ""}, labelled.Docs(f.rows("sheet.csv")), "loose sentences must not pass for a report")
 }
 
 func TestEvalAndReviewStopWhenInterrupted(t *testing.T) {

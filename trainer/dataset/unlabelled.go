@@ -13,7 +13,7 @@ import (
 )
 
 // ReadUnlabelled returns the units in a table, a text file or a folder of them. For a document
-// model, a lone text file holds a document on each line.
+// model, a lone text file holds a document on each line. Each sentence gets the id of its report.
 func ReadUnlabelled(path string, named table.Columns, unit modelfile.Unit, log io.Writer) (rows []table.Row, err error) {
 	files, skipped, err := table.Files([]string{path})
 	if err != nil {
@@ -24,9 +24,13 @@ func ReadUnlabelled(path string, named table.Columns, unit modelfile.Unit, log i
 	}
 	for _, name := range files {
 		err := eachRecord(name, named, func(record table.Record, plain bool) {
+			var doc string
+			if unit == modelfile.Sentence {
+				doc = reportID(record, name, name != path)
+			}
 			for _, text := range units(record.Text, unit, plain && name == path) {
 				if strings.TrimSpace(text) != "" {
-					rows = append(rows, table.Row{Text: text, Line: record.Line})
+					rows = append(rows, table.Row{Text: text, Doc: doc, Line: record.Line})
 				}
 			}
 		})
@@ -38,6 +42,17 @@ func ReadUnlabelled(path string, named table.Columns, unit modelfile.Unit, log i
 		return nil, fmt.Errorf("%s has no text", path)
 	}
 	return rows, nil
+}
+
+// reportID is the record's own, or else says where the record is. Two files may both have a report 1.
+func reportID(record table.Record, file string, inFolder bool) string {
+	switch {
+	case record.Doc == "":
+		return fmt.Sprintf("%s:%d", file, record.Line)
+	case inFolder:
+		return file + ":" + record.Doc
+	}
+	return record.Doc
 }
 
 func units(text string, unit modelfile.Unit, byLine bool) (texts []string) {
