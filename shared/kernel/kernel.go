@@ -1,6 +1,6 @@
 // Package kernel runs the operations of a quantized transformer on the processor's vector unit.
 //
-// Each lane of a vector holds one token, so no operation mixes lanes or depends on their number.
+// Each lane of a vector holds one token, and no result depends on the number of lanes.
 // Every kernel set rounds in the same order and never fuses a multiplication with an addition.
 // A token's result is therefore the same, bit for bit, on every target and in every batch.
 // The plain Go set defines that result; internal/gen generates the others.
