@@ -105,9 +105,9 @@ linters:
             - { pkg: shiwake/trainer/torch, desc: *libtorch }
         helper:
           list-mode: lax
-          files: ["${base-path}/trainer/{helper,job,loop,network,objective,output,smoothing,torch,weights}/**", "!$test"]
+          files: ["${base-path}/trainer/{compress,helper,job,loop,network,objective,output,smoothing,torch,weights}/**", "!$test"]
           allow:
-            - shiwake/trainer/compress # to quantize the frozen layers
+            - shiwake/trainer/compress
             - shiwake/trainer/job
             - shiwake/trainer/loop
             - shiwake/trainer/network

@@ -1,4 +1,4 @@
-// Package compress makes a trained model small: fewer pieces in its vocabulary, fewer layers, fewer bits.
+// Package compress makes a trained model small: fewer pieces in its vocabulary, and fewer bits.
 package compress
 
 import (

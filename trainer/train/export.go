@@ -17,6 +17,7 @@ import (
 	"shiwake/trainer/compress"
 	"shiwake/trainer/decide"
 	"shiwake/trainer/job"
+	"shiwake/trainer/shrink"
 	"shiwake/trainer/weights"
 )
 
@@ -25,13 +26,13 @@ const fewDevRows = 100
 
 // Export returns the model file of a finished job, and tells log what each step towards it cost.
 func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) ([]byte, error) {
-	teacher := compress.Shape{Layers: len(outcome.Model.Layers), Bits: p.bits}
+	teacher := shrink.Shape{Layers: len(outcome.Model.Layers), Bits: p.bits}
 	if p.Job.Frozen == 0 {
 		teacher.Bits = 8 // the embeddings have learned
 	}
 	fmt.Fprintln(log, "Shrinking. F1 on the dev rows, with the whole model first:\n  layers  bits     MB  macro F1  micro F1  rare labels")
-	tried := map[compress.Shape]compress.Trial{}
-	try := func(shape compress.Shape) (trial compress.Trial, err error) {
+	tried := map[shrink.Shape]shrink.Trial{}
+	try := func(shape shrink.Shape) (trial shrink.Trial, err error) {
 		if trial, ok := tried[shape]; ok || ctx.Err() != nil {
 			return trial, ctx.Err()
 		}
@@ -48,14 +49,14 @@ func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) 
 	case err != nil:
 	case p.fitting != nil:
 		reason = "the best within --max-size"
-		chosen, err = compress.Best(p.trainedWithinBudget(teacher), try)
+		chosen, err = shrink.Best(p.trainedWithinBudget(teacher), try)
 	case p.Job.Bare:
 	case len(p.Dev.Rows) < fewDevRows:
 		reason = "the dev rows are too few to judge a smaller model"
-		chosen, err = try(compress.Shape{Layers: teacher.Layers, Bits: min(teacher.Bits, 4)})
+		chosen, err = try(shrink.Shape{Layers: teacher.Layers, Bits: min(teacher.Bits, 4)})
 	default:
 		reason = "the last within a point of the whole model"
-		chosen, err = compress.Smallest(chosen, p.Job.Frozen, try)
+		chosen, err = shrink.Smallest(chosen, p.Job.Frozen, try)
 	}
 	if err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func ifMeasured(f1 float64) string {
 }
 
 // finish fits the decision to the dev scores of the quantized model, which are those that users get.
-func (p *Plan) finish(outcome *job.Outcome, shape compress.Shape) (t compress.Trial, err error) {
+func (p *Plan) finish(outcome *job.Outcome, shape shrink.Shape) (t shrink.Trial, err error) {
 	model := p.assemble(outcome.Model, shape)
 	model.Origin.Training, t.Shape = p.record(outcome, shape), shape
 	if t.File, err = encode(model); err != nil {
@@ -101,7 +102,7 @@ func (p *Plan) finish(outcome *job.Outcome, shape compress.Shape) (t compress.Tr
 	return t, err
 }
 
-func (p *Plan) assemble(m *weights.Model[weights.Array], shape compress.Shape) *modelfile.Model {
+func (p *Plan) assemble(m *weights.Model[weights.Array], shape shrink.Shape) *modelfile.Model {
 	model := &modelfile.Model{
 		Labels: p.labels.Names, Thresholds: slices.Repeat([]float32{0.5}, p.Job.Labels), NeverEmpty: p.Job.NeverEmpty,
 		Unit: p.unit, Normalisation: normalise.Rule, Tokenizer: p.spec, Origin: p.origin,
@@ -117,7 +118,7 @@ func encode(model *modelfile.Model) ([]byte, error) {
 }
 
 // record adds to that of the model from which training started, if there was one.
-func (p *Plan) record(outcome *job.Outcome, shape compress.Shape) map[string]string {
+func (p *Plan) record(outcome *job.Outcome, shape shrink.Shape) map[string]string {
 	record := map[string]string{}
 	maps.Copy(record, p.origin.Training)
 	record["rows"] = fmt.Sprintf("%d to train on, %d dev", len(p.Job.Train), len(p.Job.Dev))

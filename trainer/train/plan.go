@@ -11,9 +11,9 @@ import (
 	"shiwake/shared/modelfile"
 	"shiwake/shared/normalise"
 	"shiwake/shared/token"
-	"shiwake/trainer/compress"
 	"shiwake/trainer/job"
 	"shiwake/trainer/lexical"
+	"shiwake/trainer/shrink"
 )
 
 // maxRowTokens bounds the memory of one step, which holds all of a row's windows.
@@ -30,9 +30,9 @@ type Plan struct {
 	origin            modelfile.Origin
 	spec              []byte // the tokenizer in its binary form
 	tokenizer         *token.Tokenizer
-	bits              int              // of the token embeddings at the start
-	lexicon           lexicon.Table    // the ready-made model's, if any, until With has trained it
-	fitting           []compress.Shape // within --max-size, if that is given
+	bits              int            // of the token embeddings at the start
+	lexicon           lexicon.Table  // the ready-made model's, if any, until With has trained it
+	fitting           []shrink.Shape // within --max-size, if that is given
 }
 
 // NewPlan makes the choices that the options leave open, and tells log about each.

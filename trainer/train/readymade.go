@@ -43,6 +43,8 @@ func (p *Plan) takeReadyMade(file []byte, log io.Writer) (taken bool, err error)
 	}
 	fmt.Fprintf(log, "Encoder: the ready-made model (it already tells these labels apart: AUC %.2f)\n", meanArea)
 
+	p.orderLabels(matches)
+
 	ready, err := modelfile.Read(file)
 	if err != nil {
 		return false, err
@@ -62,6 +64,15 @@ func (p *Plan) takeReadyMade(file []byte, log io.Writer) (taken bool, err error)
 	p.Job.Model, p.lexicon = m, ready.Lexicon.Relabel(matches, make([]float32, len(matches)))
 	p.tokenizer, err = token.Load(p.spec)
 	return true, err
+}
+
+// orderLabels sorts the labels, and their matches, into the ready-made model's order, which is a report's.
+func (p *Plan) orderLabels(matches []int) {
+	names := slices.Clone(p.labels.Names)
+	match := func(name string) int { return matches[slices.Index(p.labels.Names, name)] }
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(match(a), match(b)) })
+	p.labels = labelled.NewLabels(names)
+	slices.Sort(matches)
 }
 
 // matchOutputs finds the output with the largest area under the ROC curve for each label, and

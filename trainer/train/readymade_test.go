@@ -30,7 +30,7 @@ func TestReadyMadeModelIsTakenOnlyForLabelsThatItKnows(t *testing.T) {
 		return map[string]string{"状況": "現象", "原因": "要因", "措置": "対策", "その他": "備考"}[row.Labels[0]]
 	})
 	require.True(t, taken, "the same roles under other names")
-	require.ElementsMatch(t, []string{"現象", "要因", "対策", "備考"}, p.labels.Names)
+	require.Equal(t, []string{"現象", "要因", "対策", "備考"}, p.labels.Names)
 	biases := map[float32]bool{}
 	for _, bias := range p.Job.Model.Output.Bias.Values {
 		biases[bias] = true

@@ -1,4 +1,5 @@
-package compress
+// Package shrink chooses, by their F1 on the dev rows, among a trained model's smaller shapes.
+package shrink
 
 import (
 	"cmp"
