@@ -10,13 +10,15 @@ TRAIN_ON_CORPUS := bin/trainer train build/corpus-rest.jsonl --dev $(CORPUS) --e
 .PHONY: ready-made
 
 $(CORPUS): $(SAMPLE)
-build/corpus-rest.jsonl: $(filter-out $(SAMPLE),$(sort $(wildcard weights/corpus/*.jsonl)))
+# The first report of this file has the labels in the order in which the model should list them.
+FIRST := weights/corpus/chemicals.jsonl
+build/corpus-rest.jsonl: $(FIRST) $(filter-out $(FIRST) $(SAMPLE),$(sort $(wildcard weights/corpus/*.jsonl)))
 $(CORPUS) build/corpus-rest.jsonl:
 	mkdir -p $(@D)
 	cat $^ >$@
 
 ready-made: build build/corpus-rest.jsonl $(CORPUS)
-	$(TRAIN_ON_CORPUS) --out $(READY_MADE) --method tmix --alpha 0.75 --layers 6 --freeze 2 --epochs 2 --batch-size 24 --learning-rate 2.5e-4 --max-size 14.85MB
+	$(TRAIN_ON_CORPUS) --out $(READY_MADE) --method tmix --alpha 0.75 --layers 5 --freeze 1 --epochs 2 --batch-size 24 --learning-rate 2.5e-4 --max-size 15.1MB
 
 $(FREE_PLAN_MODEL): build/corpus-rest.jsonl $(CORPUS) | build
 	$(TRAIN_ON_CORPUS) --out $@ --layers 0 --epochs 2 --batch-size 64 --learning-rate 1e-3
