@@ -6,6 +6,9 @@ import (
 	"io"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"shiwake/shared/classifier"
 	"shiwake/shared/labelled"
 	"shiwake/shared/modelfile"
@@ -16,8 +19,9 @@ import (
 )
 
 const (
-	// knownAt is the area under the ROC curve at which an output counts as knowing a label.
-	knownAt = 0.8
+	// knownAt is the correlation at which an output counts as knowing a label. Ranking the label's rows
+	// high is not enough: one output does that for any number of topics that are reported as events.
+	knownAt = 0.5
 	// probeRows are enough to tell that.
 	probeRows = 300
 )
@@ -37,11 +41,11 @@ func (p *Plan) takeReadyMade(file []byte, log io.Writer) (taken bool, err error)
 	if err != nil {
 		return false, err
 	}
-	matches, meanArea := matchOutputs(p.labels.Names, rows, scores)
-	if meanArea < knownAt {
+	matches, correlation := matchOutputs(p.labels.Names, rows, scores)
+	if correlation < knownAt {
 		return false, nil
 	}
-	fmt.Fprintf(log, "Encoder: the ready-made model (it already tells these labels apart: AUC %.2f)\n", meanArea)
+	fmt.Fprintf(log, "Encoder: the ready-made model (it already tells these labels apart: correlation %.2f)\n", correlation)
 
 	p.orderLabels(matches)
 
@@ -75,29 +79,30 @@ func (p *Plan) orderLabels(matches []int) {
 	slices.Sort(matches)
 }
 
-// matchOutputs finds the output with the largest area under the ROC curve for each label, and
-// averages those areas over the labels' uses.
-func matchOutputs(labels []string, rows []table.Row, scores [][]float32) (matches []int, meanArea float64) {
-	uses := 0
+// matchOutputs finds the output that correlates best with each label, and averages those
+// correlations over the labels' uses.
+func matchOutputs(labels []string, rows []table.Row, scores [][]float32) (matches []int, mean float64) {
+	outputs := make([][]float64, len(scores[0]))
+	for _, row := range scores {
+		for output, score := range row {
+			outputs[output] = append(outputs[output], float64(score))
+		}
+	}
+	var sum, uses float64
 	for _, label := range labels {
-		var with, without [][]float32
+		has, match, best := make([]float64, len(rows)), 0, 0.0
 		for i, row := range rows {
 			if slices.Contains(row.Labels, label) {
-				with = append(with, scores[i])
-			} else {
-				without = append(without, scores[i])
+				has[i] = 1
 			}
 		}
-		areas := make([]float64, len(scores[0]))
-		for _, a := range with {
-			for _, b := range without {
-				for output := range areas {
-					areas[output] += float64(cmp.Compare(a[output], b[output])+1) / float64(2*len(with)*len(without))
-				}
+		for output, column := range outputs {
+			// A label on every row or on none gives NaN, which never wins.
+			if r := stat.Correlation(has, column, nil); r > best {
+				match, best = output, r
 			}
 		}
-		best := slices.Max(areas)
-		matches, meanArea, uses = append(matches, slices.Index(areas, best)), meanArea+best*float64(len(with)), uses+len(with)
+		matches, sum, uses = append(matches, match), sum+best*floats.Sum(has), uses+floats.Sum(has)
 	}
-	return matches, meanArea / float64(max(uses, 1))
+	return matches, sum / max(uses, 1)
 }

@@ -39,4 +39,7 @@ func TestReadyMadeModelIsTakenOnlyForLabelsThatItKnows(t *testing.T) {
 
 	_, taken = take(func(i int, _ table.Row) string { return []string{"東", "西"}[i*i/7%2] })
 	require.False(t, taken)
+
+	_, taken = take(func(i int, row table.Row) string { return row.Labels[0] + string(rune('A'+i%6)) })
+	require.False(t, taken, "each output ranks six labels high, and cannot tell them apart")
 }
