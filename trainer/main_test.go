@@ -155,6 +155,31 @@ func TestFewRowsTrainAndSayHowLittleTheFiguresMean(t *testing.T) {
 	require.Contains(t, log, "原因 (1)")
 }
 
+func TestRareLabelsLearnFromTheRowsSetAside(t *testing.T) {
+	// A word counts once two training rows have it. Half of each label's rows share theirs with one other.
+	random, table := rand.New(rand.NewPCG(1, 0)), "text,labels\n"
+	word := func() string {
+		letters := make([]byte, 8)
+		for i := range letters {
+			letters[i] = byte('a' + random.IntN(26))
+		}
+		return string(letters)
+	}
+	for label := range 40 {
+		for _, rows := range []int{6, 2, 2, 2} {
+			clue := word()
+			for range rows {
+				table += fmt.Sprintf("%s %s,tag%d\n", clue, word(), label)
+			}
+		}
+	}
+	data, model := filepath.Join(t.TempDir(), "rows.csv"), filepath.Join(t.TempDir(), "m.safetensors")
+	require.NoError(t, os.WriteFile(data, []byte(table), 0o644))
+	out, _ := succeed(t, trainTiny(data, "bert", model, "--epochs", "1")...)
+	require.Regexp(t, `micro F1 [2-7]\d\.`, out, "the printed figures are from rows not yet learned")
+	require.Greater(t, macroF1(t, data, model), 0.98)
+}
+
 func TestFullDiskKeepsTheOldModel(t *testing.T) {
 	data, model := clues(t, 40, 0, 1), filepath.Join(t.TempDir(), "m.safetensors")
 	require.NoError(t, os.WriteFile(model, []byte("earlier"), 0o644))

@@ -100,12 +100,12 @@ func (r *runner) fit(ctx context.Context, inputs train.Inputs, args []string) (r
 		if err != nil {
 			return run{}, err
 		}
-		file, err := plan.Export(ctx, outcome, os.Stderr)
+		kept, err := plan.Export(ctx, outcome, os.Stderr)
 		if err != nil {
 			return run{}, err
 		}
 		defer os.Remove(plan.Job.Checkpoint)
-		return run{Inputs: inputs, Args: args, DevF1: outcome.DevF1}, os.WriteFile(path+".safetensors", file, 0o644)
+		return run{Inputs: inputs, Args: args, DevF1: outcome.DevF1}, os.WriteFile(path+".safetensors", kept.File, 0o644)
 	})
 	done.path = path
 	return done, err

@@ -41,7 +41,11 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	file, err := plan.Export(ctx, outcome, std.Err)
+	kept, err := plan.Export(ctx, outcome, std.Err)
+	if err != nil {
+		return err
+	}
+	file, err := plan.Complete(ctx, kept, std.Err)
 	if err != nil {
 		return err
 	}
@@ -51,7 +55,7 @@ func (c *trainCmd) Run(ctx context.Context, std streams) error {
 	_ = os.Remove(plan.Job.Checkpoint) // a stale one is harmless
 	fmt.Fprintf(std.Err, "Wrote %s (%.1f MB) from epoch %d. Its figures on the dev rows, which chose its thresholds:\n", c.Out, float64(len(file))/1e6, outcome.Epoch)
 
-	model, err := classifier.Open(c.Out)
+	model, err := classifier.Load(kept.File)
 	if err != nil {
 		return err
 	}

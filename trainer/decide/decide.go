@@ -15,13 +15,6 @@ import (
 	"shiwake/shared/table"
 )
 
-// The lexicon must lower the dev rows' log loss by more than its coefficients could by chance, and
-// by a share that is worth its bytes.
-const (
-	leastGain      = 3 // nats
-	leastGainShare = 0.01
-)
-
 // Fit sets the model's Head, Lexicon, Places and Thresholds, and changes no slice that it had.
 // The model needs its Labels, Unit and NeverEmpty. scores are those that it gives the dev rows with
 // its head alone. words comes from lexical.Train on the training rows, and may be empty.
@@ -38,9 +31,10 @@ func Fit(model *modelfile.Model, words lexicon.Table, train, dev []table.Row, sc
 	if model.Lexicon = (lexicon.Table{}); !words.Empty() {
 		in.addWords(words, model.Labels, train, taught, dev)
 		withWords := in.fit()
-		blended, before := in.scores(withWords), j.scored(scores).LogLoss()
-		pays := before-j.scored(blended).LogLoss() > max(leastGain, leastGainShare*before)
-		figures.Steps = append(figures.Steps, Step{"words and label names", pays, j.measure(blended)})
+		blended := in.scores(withWords)
+		quality := j.measure(blended)
+		pays := quality.Beats(figures.Steps[0].Quality)
+		figures.Steps = append(figures.Steps, Step{"words and label names", pays, quality})
 		if pays {
 			best, scores, model.Lexicon = withWords, blended, words
 			model.Lexicon.Gains = best.gains

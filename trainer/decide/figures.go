@@ -12,13 +12,21 @@ import (
 // fewestRare is the number of rare labels that the dev rows need for their mean to be more than noise.
 const fewestRare = 10
 
-// Quality is measured on the dev rows. Each figure lies between 0 and 1.
+// Quality is measured on the dev rows.
 type Quality struct {
-	MacroF1, MicroF1 float64
+	Rows             int
+	MacroF1, MicroF1 float64 // between 0 and 1
 	RareMacroF1      float64 // 0 if the rows have too few rare labels
 	ECE              float64
+	LogLoss          float64 // in nats, summed over the rows
 
 	thresholds []float32
+}
+
+// Beats reports whether q's log loss is lower by enough to be worth a larger file.
+func (q Quality) Beats(other Quality) bool {
+	const leastNats, leastShare = 1, 0.01
+	return other.LogLoss-q.LogLoss > max(leastNats, leastShare*other.LogLoss)
 }
 
 // Figures is the finished model's quality, and how it came about.
@@ -50,7 +58,7 @@ func (f Figures) Print(w io.Writer) {
 }
 
 func (j judge) measure(scores [][]float32) (q Quality) {
-	q.thresholds = j.scored(scores).Calibrated(j.taught)
+	q.Rows, q.LogLoss, q.thresholds = len(scores), j.scored(scores).LogLoss(), j.scored(scores).Calibrated(j.taught)
 	chosen := make([][]int, len(scores))
 	for i, row := range scores {
 		chosen[i] = choice.Choose(row, q.thresholds, j.model.NeverEmpty)

@@ -9,8 +9,12 @@ import (
 	"shiwake/trainer/decide"
 )
 
-// tolerance is the dev F1 that the default may give up for a smaller model.
-const tolerance = 0.01
+const (
+	// tolerance is the dev F1 that the default may give up for a smaller model.
+	tolerance = 0.01
+	// F1 on fewer than tellingRows often hides a loss of several points, which the log loss shows.
+	tellingRows = 1000
+)
 
 // Shape is how many layers a model keeps, and how many bits its token embeddings.
 type Shape struct{ Layers, Bits int }
@@ -26,6 +30,9 @@ type Trial struct {
 type Try func(Shape) (Trial, error)
 
 func (t Trial) matches(teacher Trial) bool {
+	if t.Rows < tellingRows && teacher.Beats(t.Quality) {
+		return false
+	}
 	return min(t.MacroF1-teacher.MacroF1, t.MicroF1-teacher.MicroF1, t.RareMacroF1-teacher.RareMacroF1) >= -tolerance
 }
 

@@ -21,6 +21,13 @@ func TestSmallestStopsAtTheFirstLossOnAnyFigure(t *testing.T) {
 	}
 	require.Equal(t, Shape{2, 2}, smallest(func(t *Trial) { t.MacroF1 -= 0.009 }))
 	require.Equal(t, Shape{6, 8}, smallest(func(t *Trial) { t.RareMacroF1 -= 0.011 }))
+
+	teacher.Rows, teacher.LogLoss = 140, 200
+	lessSure := func(t *Trial) { t.LogLoss += 1.5 * float64(6-t.Layers) }
+	require.Equal(t, Shape{5, 2}, smallest(lessSure), "on few rows, the same F1 is not enough")
+	teacher.Rows = 2000
+	require.Equal(t, Shape{2, 2}, smallest(lessSure))
+
 	require.Equal(t, Shape{5, 3}, smallest(func(t *Trial) {
 		if t.Layers == 4 || t.Bits == 2 {
 			t.MicroF1 = 0.5

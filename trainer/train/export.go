@@ -24,8 +24,9 @@ import (
 // fewDevRows cannot show that a smaller model is as good.
 const fewDevRows = 100
 
-// Export returns the model file of a finished job, and tells log what each step towards it cost.
-func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) ([]byte, error) {
+// Export returns the model file of a finished job with its dev figures, and tells log what each step
+// towards it cost.
+func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) (shrink.Trial, error) {
 	teacher := shrink.Shape{Layers: len(outcome.Model.Layers), Bits: p.bits}
 	if p.Job.Frozen == 0 {
 		teacher.Bits = 8 // the embeddings have learned
@@ -55,17 +56,17 @@ func (p *Plan) Export(ctx context.Context, outcome *job.Outcome, log io.Writer) 
 		reason = "the dev rows are too few to judge a smaller model"
 		chosen, err = try(shrink.Shape{Layers: teacher.Layers, Bits: min(teacher.Bits, 4)})
 	default:
-		reason = "the last within a point of the whole model"
+		reason = "the last as good as the whole model"
 		chosen, err = shrink.Smallest(chosen, p.Job.Frozen, try)
 	}
 	if err != nil {
-		return nil, err
+		return chosen, err
 	}
 	fmt.Fprintf(log, "Kept: %d layers and %d bits (%s)\n", chosen.Layers, chosen.Bits, reason)
 	if !p.Job.Bare {
 		chosen.Print(log)
 	}
-	return chosen.File, nil
+	return chosen, nil
 }
 
 func ifMeasured(f1 float64) string {

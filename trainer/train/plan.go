@@ -31,7 +31,9 @@ type Plan struct {
 	spec              []byte // the tokenizer in its binary form
 	tokenizer         *token.Tokenizer
 	bits              int            // of the token embeddings at the start
-	lexicon           lexicon.Table  // the ready-made model's, if any, until With has trained it
+	firstLexicon      lexicon.Table  // the ready-made model's, if training starts from that
+	lexicon           lexicon.Table  // of the training rows
+	devSetAside       bool           // from the data, and not named by the user
 	fitting           []shrink.Shape // within --max-size, if that is given
 }
 
@@ -77,7 +79,7 @@ func (p *Plan) With(ctx context.Context, o Options, log io.Writer) (*Plan, error
 	}
 	if !o.followsPaper() {
 		fmt.Fprintln(log, "Lexicon: weighing the rows' words for each label")
-		if p.lexicon = lexical.TrainFrom(ctx, p.lexicon, p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize)); ctx.Err() != nil {
+		if p.lexicon = lexical.TrainFrom(ctx, p.firstLexicon, p.labels.Names, p.train.Rows, lexiconBytes(o.MaxSize)); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}

@@ -65,7 +65,7 @@ func (p *Plan) takeReadyMade(file []byte, log io.Writer) (taken bool, err error)
 		m.Output.Weight.Values = append(m.Output.Weight.Values, known.Weight.Row(output)...)
 		m.Output.Bias.Values = append(m.Output.Bias.Values, known.Bias.Values[output])
 	}
-	p.Job.Model, p.lexicon = m, ready.Lexicon.Relabel(matches, make([]float32, len(matches)))
+	p.Job.Model, p.firstLexicon = m, ready.Lexicon.Relabel(matches, make([]float32, len(matches)))
 	p.tokenizer, err = token.Load(p.spec)
 	return true, err
 }

@@ -45,7 +45,7 @@ func (p *Plan) readRows(in Inputs, o Options, log io.Writer) error {
 	} else if p.train.Rows, p.Dev.Rows, err = dataset.Split(rows, o.Seed); err != nil {
 		err = fmt.Errorf("%s: %w", in.Data, err)
 	} else {
-		p.Dev.Name = in.Data
+		p.Dev.Name, p.devSetAside = in.Data, true
 	}
 	if err == nil && in.Unlabelled != "" {
 		p.unlabelled.Rows, err = dataset.ReadUnlabelled(in.Unlabelled, table.Columns{Text: in.Columns.Text}, p.unit, log)
