@@ -20,7 +20,7 @@ import psutil
 from speed import Result, watch_memory
 
 ARTICLES, CHARACTERS, LABELS = 48_000, 1_000, 1_052
-WATCHED_SECONDS = 45
+WATCHED_SECONDS = 90
 
 
 def write_articles(source: Path, out: Path) -> None:

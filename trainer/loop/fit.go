@@ -92,9 +92,11 @@ func newRun(s *torch.Scope, j *job.Job, log io.Writer) *run {
 	return r
 }
 
+// newBar shows the rate, since the bar is otherwise drawn only once for each percent of a run of hours.
 func (r *run) newBar(title string, tokens int) *progressbar.ProgressBar {
 	return progressbar.NewOptions(tokens, progressbar.OptionSetWriter(r.log), progressbar.OptionSetDescription(title),
-		progressbar.OptionSetWidth(30), progressbar.OptionThrottle(2*time.Second), progressbar.OptionClearOnFinish())
+		progressbar.OptionShowIts(), progressbar.OptionSetItsString("tokens"),
+		progressbar.OptionSetWidth(20), progressbar.OptionThrottle(2*time.Second), progressbar.OptionClearOnFinish())
 }
 
 // rememberStarts runs the frozen layers once for as many rows as fit, of those that are read again.
