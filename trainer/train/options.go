@@ -13,7 +13,7 @@ type Options struct {
 	Method    string   `enum:"auto,plain,tmix" default:"auto" help:"Training method: ${enum}."`
 	Smoothing string   `enum:"auto,none,uniform,ppmi,learned" default:"auto" help:"Label smoothing: ${enum}."`
 	Recipe    string   `enum:"auto,tmix-paper,smoothing-paper" default:"auto" help:"Settings that the other options override: ${enum}."`
-	MaxSize   ByteSize `placeholder:"SIZE" help:"The largest model file to write, such as 8MB. By default, the smallest within a point of the best dev F1."`
+	MaxSize   ByteSize `placeholder:"SIZE" help:"The largest model file to write, such as 8MB. By default, the smallest that does as well as the whole model on the dev rows."`
 	Unit      string   `enum:"auto,sentence,document" default:"auto" help:"What gets one prediction: ${enum}."`
 	Seed      uint64   `default:"1" help:"Seed for the dev split and for training."`
 	Device    string   `enum:"auto,cpu,cuda" default:"auto" help:"Where to train: ${enum}."`

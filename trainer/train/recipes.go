@@ -10,15 +10,16 @@ import (
 
 // The auto recipe. docs/training.md gives the dev scores behind it.
 const (
-	wantedSteps          = 330
-	minEpochs, maxEpochs = 3, 30
+	// A label is learned from the steps that have an example of it, so more labels take more steps.
+	stepsPerLabel, minSteps, maxSteps = 80, 330, 2500
+	minEpochs, maxEpochs              = 3, 30
 	// rateTimesWidth gives an encoder of width 384 the rate that dev rows chose for it.
 	rateTimesWidth = 2e-4 * 384
 	// readyMadeShare of the steps and of the rate lets the ready-made model keep what it knows.
 	readyMadeShare = 0.5
 	// processorWork is the tokens that a run without a GPU learns from, times the layers that learn,
-	// times their width squared: about six minutes on two cores.
-	processorWork = 3.6e6 * 384 * 384
+	// times their width squared: about ten minutes on two cores.
+	processorWork = 7.2e6 * 384 * 384
 )
 
 // withRecipe fills in every option that is still open. deepest is the most layers that the file can have.
@@ -52,7 +53,8 @@ func (o Options) withRecipe(j *job.Job, deepest int) Options {
 func (o Options) withSchedule(j *job.Job, share float64) Options {
 	o = o.over(Options{BatchSize: new(16)})
 	stepsPerEpoch := (len(j.Train) + *o.BatchSize - 1) / *o.BatchSize
-	epochs := int(math.Round(share * wantedSteps / float64(stepsPerEpoch)))
+	steps := min(max(stepsPerLabel*j.Labels, minSteps), maxSteps)
+	epochs := int(math.Round(share * float64(steps) / float64(stepsPerEpoch)))
 	return o.over(Options{Epochs: new(min(max(epochs, minEpochs), maxEpochs)), LearningRate: new(share * rateTimesWidth / float64(j.Model.Width))})
 }
 

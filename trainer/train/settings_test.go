@@ -54,6 +54,18 @@ func TestAutoMixesOnlyWithUnlabelledTextOrWhenAsked(t *testing.T) {
 	require.NotZero(t, settle(t, Options{Method: "auto", Mix: "rnd"}, 12, 0).Mixing)
 }
 
+func TestMoreLabelsGetMoreEpochs(t *testing.T) {
+	epochs := func(rows, labels int) int {
+		j := settle(t, Options{}, 12, 0)
+		j.Train, j.Labels = make([]job.Example, rows), labels
+		return *Options{}.withSchedule(j, 1).Epochs
+	}
+	require.Equal(t, 3, epochs(4000, 4))
+	require.Equal(t, 8, epochs(4000, 24))
+	require.Equal(t, 10, epochs(4000, 1000))
+	require.Equal(t, 3, epochs(48000, 1000))
+}
+
 func TestOptionsOverrideARecipe(t *testing.T) {
 	j := settle(t, Options{Recipe: "tmix-paper", Layers: new(4), Mix: "rnd", Sep: true, Dropout: new(0.0), Smoothing: "ppmi"}, 12, 1)
 	require.Equal(t, job.Mixing{Share: 0.5, Alpha: 16, Depths: []int{2, 3, 4}, Apart: true}, j.Mixing)
