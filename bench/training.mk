@@ -23,8 +23,7 @@ bench-plain: $(TRAINING_PEER)/installed
 	  '$(TRAINING_PEER)/bin/python' bench/training/peer.py $(patsubst %,'$(DATA)/reports/%.jsonl',train dev test) --seed $$seed; \
 	done
 
-# Trains with default options, on the set's own dev rows if it has any.
-train-default = bin/trainer train '$(DATA)/$1/train.jsonl' $(addprefix --dev ,$(wildcard $(DATA)/$1/dev.jsonl)) --out build/$1.safetensors
+train-default = bin/trainer train '$(DATA)/$1/train.jsonl' --out build/$1.safetensors
 
 bench-accuracy: build
 	mkdir -p build
