@@ -10,9 +10,11 @@ import (
 
 // The auto recipe. docs/training.md gives the dev scores behind it.
 const (
-	// A label is learned from the steps that have an example of it, so more labels take more steps.
-	stepsPerLabel, minSteps, maxSteps = 80, 330, 2500
-	minEpochs, maxEpochs              = 3, 30
+	leastSteps           = 330
+	minEpochs, maxEpochs = 3, 30
+	// A label is learned from the steps that have an example of it, so more labels take more steps,
+	// until the rows have nothing more to teach.
+	stepsPerLabel, mostLabelSteps, mostLabelEpochs = 80, 2500, 10
 	// rateTimesWidth gives an encoder of width 384 the rate that dev rows chose for it.
 	rateTimesWidth = 2e-4 * 384
 	// readyMadeShare of the steps and of the rate lets the ready-made model keep what it knows.
@@ -53,7 +55,7 @@ func (o Options) withRecipe(j *job.Job, deepest int) Options {
 func (o Options) withSchedule(j *job.Job, share float64) Options {
 	o = o.over(Options{BatchSize: new(16)})
 	stepsPerEpoch := (len(j.Train) + *o.BatchSize - 1) / *o.BatchSize
-	steps := min(max(stepsPerLabel*j.Labels, minSteps), maxSteps)
+	steps := max(leastSteps, min(stepsPerLabel*j.Labels, mostLabelSteps, mostLabelEpochs*stepsPerEpoch))
 	epochs := int(math.Round(share * float64(steps) / float64(stepsPerEpoch)))
 	return o.over(Options{Epochs: new(min(max(epochs, minEpochs), maxEpochs)), LearningRate: new(share * rateTimesWidth / float64(j.Model.Width))})
 }

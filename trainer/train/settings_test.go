@@ -64,6 +64,7 @@ func TestMoreLabelsGetMoreEpochs(t *testing.T) {
 	require.Equal(t, 8, epochs(4000, 24))
 	require.Equal(t, 10, epochs(4000, 1000))
 	require.Equal(t, 3, epochs(48000, 1000))
+	require.Equal(t, epochs(400, 4), epochs(400, 24), "few rows gain nothing from more")
 }
 
 func TestOptionsOverrideARecipe(t *testing.T) {
